@@ -126,7 +126,7 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     optimize: flags.O !== '0',
     entryPoint: flags.entryPoint ?? flags.entry,
     exports: exports?.includes('all') ? 'all' : exports,
-    specialization: Object.fromEntries(flags.spec ?? []),
+    specialization: flags.spec && Object.fromEntries(flags.spec),
     uniforms: flags.uniform && Object.fromEntries(flags.uniform),
     capabilities: Object.fromEntries(flags.capability ?? []),
     lower: lower.includes('all') ? 'all' : (lower as Capability[]),

@@ -21,6 +21,8 @@ export const LIMITS = {
   members: 2 ** 19,
   /** Scalars of all the constant arrays and structs that a shader constructs or compares, and of its zeros. */
   constantSize: 2 ** 19,
+  /** Declarations that the entry points of a WGSL module use, where each entry point counts its own. */
+  staticUses: 2 ** 20,
   /** The highest `location`, and the invocations of a workgroup. */
   location: 2 ** 16 - 1,
   workgroupSize: 2 ** 16,

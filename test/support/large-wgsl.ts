@@ -25,16 +25,48 @@ export const WGSL_EXCESSES: typeof EXCESSES = [
   ['braces', LIMITS.nesting, 2, () => shader('{'.repeat(DEEP))],
   ['loops', LIMITS.nesting, 2, () => shader('loop { continuing {'.repeat(DEEP))],
   ['template lists', LIMITS.nesting, 2, () => shader(`var a: ${'array<'.repeat(DEEP)}i32${', 1>'.repeat(DEEP)};`)],
-  ['aliases', LIMITS.nesting, 2, () => shader('', `alias A0 = i32; ${repeat(999, (i) => `alias A${i + 1} = array<A${i}, 1>;`)}`)],
-  ['constants within constants', LIMITS.nesting, 2, () => shader('', `const c0 = 1; ${repeat(999, (i) => `const c${i + 1} = array(c${i});`)}`)],
+  [
+    'aliases',
+    LIMITS.nesting,
+    2,
+    () => shader('', `alias A0 = i32; ${repeat(999, (i) => `alias A${i + 1} = array<A${i}, 1>;`)}`),
+  ],
+  [
+    'constants within constants',
+    LIMITS.nesting,
+    2,
+    () => shader('', `const c0 = 1; ${repeat(999, (i) => `const c${i + 1} = array(c${i});`)}`),
+  ],
   ['a far location', LIMITS.location, 1, () => shader('').replace('location(0)', 'location(1 << 30)')],
-  ['a long buffer', LIMITS.typeSize, 2, () => shader('o = b[u];', `${BUFFER}: array<i32, (1 << 29)>;`)],
+  ['too many comments', LIMITS.tokens, 2, () => shader('/**/'.repeat(LIMITS.tokens + 1))],
+  [
+    'entry points that share many calls',
+    LIMITS.staticUses,
+    2,
+    () =>
+      shader('', `fn g0() {} ${repeat(9999, (i) => `fn g${i + 1}() { g${i}(); } @fragment fn e${i}() { g${i}(); }`)}`),
+  ],
   ['a long workgroup array', LIMITS.typeSize, 2, () => shader('', 'var<workgroup> w: array<i32, (1 << 29)>;')],
   ['structs that double', LIMITS.members, 2, () => shader('', doublingStructs(25))],
-  ['many variables of a large struct', LIMITS.members, 2, () => shader('', doublingStructs(12) + repeat(99, (i) => `var<private> s${i}: S12;`))],
-  ['constants that double', LIMITS.valueSize, 2, () => shader('', `const c0 = 1; ${repeat(40, (i) => `const c${i + 1} = array(c${i}, c${i});`)}`)],
+  [
+    'many variables of a large struct',
+    LIMITS.members,
+    2,
+    () => shader('', doublingStructs(12) + repeat(99, (i) => `var<private> s${i}: S12;`)),
+  ],
+  [
+    'constants that double',
+    LIMITS.valueSize,
+    2,
+    () => shader('', `const c0 = 1; ${repeat(40, (i) => `const c${i + 1} = array(c${i}, c${i});`)}`),
+  ],
   ['many long zeros', LIMITS.constantSize, 2, () => shader(repeat(99, (i) => `o += array<i32, 99999 + ${i}>()[u];`))],
-  ['many long arrays to clear', LIMITS.constantSize, 2, () => shader(repeat(9999, (i) => `{ var a: array<i32, 99999 + ${i}>; o += a[u]; }`))],
+  [
+    'many long arrays to clear',
+    LIMITS.constantSize,
+    2,
+    () => shader(repeat(9999, (i) => `{ var a: array<i32, 99999 + ${i}>; o += a[u]; }`)),
+  ],
   ['a long local array', LIMITS.valueSize, 2, () => shader('var a: array<i32, (1 << 20)>;')],
   ['a long copy', LIMITS.valueSize, 2, () => shader('let a = b;', `${BUFFER}: array<i32, (1 << 20)>;`)],
 ];
@@ -51,11 +83,18 @@ export const WGSL_LENGTHS: Record<string, (n: number) => string> = {
     ),
   variables: (n) => shader(repeat(n, (i) => `var v${i} = u ^ ${i};\n`) + repeat(n, (i) => `o += v${i};\n`)),
   members: (n) =>
-    shader(`var s: S; ${repeat(n, (i) => `s.m${i} = u ^ ${i}; o += s.m${i};\n`)}`, `struct S { ${repeat(n, (i) => `m${i}: i32, `)}}`),
+    shader(
+      `var s: S; ${repeat(n, (i) => `s.m${i} = u ^ ${i}; o += s.m${i};\n`)}`,
+      `struct S { ${repeat(n, (i) => `m${i}: i32, `)}}`,
+    ),
   branches: (n) => shader(repeat(n, (i) => `if u > ${i} { o += u ^ ${i}; }\n`)),
   'else ifs': (n) => shader(`${repeat(n, (i) => `if u <= ${i} { o = u * ${i}; }\nelse `)}{ o = -1; }`),
   levels: (n) =>
     shader(
-      repeat(n / 20, () => `${repeat(20, (i) => `if u == ${i} { o--; } else if u < 0 { o = 0; } else { o += ${i};\n`)}${'}'.repeat(20)}`),
+      repeat(
+        n / 20,
+        () =>
+          `${repeat(20, (i) => `if u == ${i} { o--; } else if u < 0 { o = 0; } else { o += ${i};\n`)}${'}'.repeat(20)}`,
+      ),
     ),
 };

@@ -87,9 +87,10 @@ export class Checker implements Reporter {
   private readonly memberIndices = new Map<StructType, Map<string, number>>();
   /** It is false in an operand that `&&` or `||` is known to skip. */
   evaluates = true;
-  /** How much of `LIMITS.constantSize` and `LIMITS.members` is used up. */
+  /** How much of the limits of these names is used up. */
   private constantSize = 0;
   private members = 0;
+  private staticUses = 0;
 
   /** `expression` is handed in because types hold expressions, and expressions hold types. */
   constructor(
@@ -178,6 +179,13 @@ export class Checker implements Reporter {
         span,
         `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`,
       );
+  }
+
+  /** Limits the total length of the lists of what each entry point uses, which may all share a long chain of calls. */
+  countStaticUses(count: number, span: Span): void {
+    this.staticUses += count;
+    if (this.staticUses > LIMITS.staticUses)
+      this.diagnostics.fatal(span, `the entry points use more than the limit of ${LIMITS.staticUses} declarations`);
   }
 
   /** Limits the total number of members. Layout and reflection expand a struct at each use, and so multiply them. */

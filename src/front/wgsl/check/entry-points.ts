@@ -7,9 +7,9 @@ import { concretize, isAbstract } from '../types/queries.js';
 import { type IoAttributes, type Type, VOID } from '../types/types.js';
 import type { Attributes } from './attributes.js';
 import type { Checker } from './checker.js';
-import { concrete, convert, earlyInteger, quoted } from './conversions.js';
+import { concrete, convert, earlyInteger, quoted, requireAtLeast } from './conversions.js';
 import { BUILTIN_VALUES } from './io-attributes.js';
-import { checkSubgroupSize, checkWorkgroupDimension } from './ranges.js';
+import { checkSubgroupSize } from './ranges.js';
 
 /** What the attributes of an entry point say. */
 export type StageAttributes = Pick<EntryPoint, 'stage' | 'workgroupSize' | 'subgroupSize'>;
@@ -26,14 +26,14 @@ function workgroupSize(c: Checker, { args }: Attribute): Expr[] {
   const type = concretize((sizes.find((size) => !isAbstract(size.type)) ?? sizes[0]).type);
   const converted = sizes.map((size) => convert(c, size, type, 'like the others, this workgroup size'));
   for (const size of converted)
-    if (size.kind === Kind.constant) checkWorkgroupDimension(Number(size.detail), size.span, c);
+    if (size.kind === Kind.constant) requireAtLeast(c, Number(size.detail), 1, size.span, what);
   return converted;
 }
 
 function subgroupSize(c: Checker, { args, span }: Attribute): Expr {
   c.require('subgroup_size_control', span, "'@subgroup_size'");
   const size = concrete(c, earlyInteger(c, args[0], Phase.override, 'a subgroup size'));
-  if (size.kind === Kind.constant) checkSubgroupSize(Number(size.detail), size.span, c);
+  if (size.kind === Kind.constant) checkSubgroupSize(Number(size.detail), undefined, size.span, c);
   return size;
 }
 

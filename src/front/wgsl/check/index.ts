@@ -25,7 +25,9 @@ function usesOf(c: Checker, root: OrderedGlobal, isTransitive: boolean): Uses {
     if (meaning?.kind === 'variable') uses.variables.add(meaning);
     else if (meaning?.kind === 'override') uses.overrides.add(meaning);
     else if (meaning?.kind === 'function') uses.functions.add(meaning);
-    if (isTransitive) for (const dependency of dependencies) reached.add(dependency);
+    if (!isTransitive) continue;
+    c.countStaticUses(1 + dependencies.length, root.global.declaration.span);
+    for (const dependency of dependencies) reached.add(dependency);
   }
   return uses;
 }

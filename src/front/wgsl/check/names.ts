@@ -36,6 +36,9 @@ function resolveGlobal(c: Checker, name: Expression, choices: readonly string[] 
   return meaning ?? c.fail(name.span, `'${text}' is not declared`, hintAtUndeclared(c, name, choices));
 }
 
+/** A module with more names than this was written by a program, and comparing them all would take seconds. */
+const MOST_NAMES_COMPARED = 2000;
+
 function hintAtUndeclared(c: Checker, { word, span }: Expression, choices?: readonly string[]): string | undefined {
   const foreign = hintAtForeignName(word.text);
   if (foreign || choices) return foreign ?? hintAtChoices(word.text, choices ?? []);
@@ -50,7 +53,7 @@ function hintAtUndeclared(c: Checker, { word, span }: Expression, choices?: read
   for (const { declaration } of c.module.globals)
     if (declaration.kind !== 'const_assert') names.push(declaration.word.text);
   // Any two names of one or two letters are near each other.
-  if (word.text.length < 3) return undefined;
+  if (word.text.length < 3 || names.length > MOST_NAMES_COMPARED) return undefined;
   return didYouMean(word.text, [...names, ...predeclaredNames().keys(), ...builtinFunctionNames()]);
 }
 

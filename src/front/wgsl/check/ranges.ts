@@ -1,4 +1,5 @@
 /** The rules for numbers that may be const-expressions or override-expressions, and so are checked at either time. */
+import type { Override } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import type { Reporter } from '../tree/overload.js';
 import type { Program } from '../tree/program.js';
@@ -32,10 +33,14 @@ export function checkLength(
     reporter.fail(span, `the length of a buffer must be a multiple of ${unit}, but it is ${length}`);
 }
 
-export function checkWorkgroupDimension(size: number, span: Span, reporter: Reporter): void {
-  if (size < 1) reporter.fail(span, `a workgroup size must be at least 1, but it is ${size}`);
-}
-
-export function checkSubgroupSize(size: number, span: Span, reporter: Reporter): void {
+/** `width` is the first workgroup size. WGSL compares the two only when a pipeline is created. */
+export function checkSubgroupSize(
+  size: number,
+  width: number | Override | undefined,
+  span: Span,
+  reporter: Reporter,
+): void {
   if (!isPowerOfTwo(size)) reporter.fail(span, `a subgroup size must be a power of 2, but it is ${size}`);
+  if (typeof width === 'number' && width % size !== 0)
+    reporter.fail(span, `the first workgroup size must be a multiple of the subgroup size ${size}, but it is ${width}`);
 }

@@ -1,4 +1,5 @@
 /** Checks `var`, `let`, `const`, `override` and `const_assert`, at module scope and in functions. */
+import { LIMITS } from '../../../source/limits.js';
 import type { Assertion, Variable } from '../parse/syntax.js';
 import {
   type ConstantSymbol,
@@ -105,6 +106,8 @@ export function checkVar(c: Checker, syntax: Variable, index: number): VariableS
   if (space === 'function' || space === 'private') c.checkValueSize(type, span);
   else if (initializer)
     c.error(initializer.span, `a variable in the address space '${space}' cannot have an initializer`);
+  if (space !== 'storage' && type.scalars > LIMITS.typeSize)
+    c.fail(span, `this variable holds more than the limit of ${LIMITS.typeSize} scalars`);
   let group: number | undefined;
   let binding: number | undefined;
   if (space !== 'function') {

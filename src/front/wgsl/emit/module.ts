@@ -12,6 +12,7 @@ import { VOID } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import { checkSubgroupSize } from '../check/ranges.js';
 import type { VariableSymbol } from '../tree/expressions.js';
 import type { EntryPoint, FunctionSymbol, Program } from '../tree/program.js';
 import { Emitter, type TargetTraits } from './emitter.js';
@@ -117,13 +118,17 @@ function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides):
     if (invocations > LIMITS.workgroupSize)
       e.fail(workgroupSize[0].span, `a workgroup may have ${LIMITS.workgroupSize} invocations, not ${invocations}`);
   }
-  if (subgroupSize) modes.subgroupSize = overrides.size(subgroupSize, 'the subgroup size');
+  if (subgroupSize) {
+    const size = overrides.size(subgroupSize, 'the subgroup size');
+    if (typeof size === 'number') checkSubgroupSize(size, modes.workgroupSize?.[0], subgroupSize.span, e);
+    modes.subgroupSize = size;
+  }
   const depth = depthModeOf(symbol);
   if (depth) modes.depth = depth;
 
   const entryPoint = e.module.addEntryPoint(stage, modes);
   entryPoint.fn = e.function(symbol);
-  entryPoint.signature = signatureOf(symbol);
+  entryPoint.signature = signatureOf(symbol, e);
   const values = [...uses.overrides].sort(bySpan).map(({ index }) => e.overrides[index]);
   const variableOf = ({ index }: { index: number }): Variable => e.globals[index].variable;
   entryPoint.staticUse = {

@@ -9,6 +9,7 @@ import type { Override } from '../../../ir/types.js';
 import { asScalar, isFiniteValue, type Scalar } from '../../../ir/values.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas, fitScalar, type Specialization } from '../../shared/specialization.js';
+import { visitOperands } from '../analysis/walk.js';
 import { type Expr, Kind, type OverrideSymbol } from '../tree/expressions.js';
 import type { Emitter } from './emitter.js';
 import { emitValue } from './expressions.js';
@@ -56,10 +57,13 @@ export class Overrides {
   /** Finds the lengths of the arrays that the declared overrides size. */
   measureArrays(): void {
     const { program, overrides, lengths } = this.e;
-    const isDeclared = (expr: Expr): boolean =>
-      expr.kind === Kind.override ? expr.detail.index in overrides : expr.args.every(isDeclared);
-    for (const [count, expr] of program.counts)
-      if (isDeclared(expr)) lengths.set(count, this.size(expr, 'the length of the array'));
+    for (const [count, expr] of program.counts) {
+      let isDeclared = true;
+      visitOperands(expr, (operand) => {
+        if (operand.kind === Kind.override) isDeclared &&= operand.detail.index in overrides;
+      });
+      if (isDeclared) lengths.set(count, this.size(expr, 'the length of the array'));
+    }
   }
 
   /** Returns the length of an array or of a workgroup's side, which must be positive. */

@@ -102,14 +102,17 @@ class Lexer {
         at = this.comment(at);
         continue;
       } else word = this.punctuation(code, at);
-      if (tokens.length >= LIMITS.tokens)
-        this.diagnostics.fatal(base + at, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
+      if (tokens.length >= LIMITS.tokens) this.refuseLength(at, 'tokens');
       tokens.push(word);
       spans.push(base + at);
       at += word.text.length;
     }
     tokens.push(END);
     spans.push(base + text.trimEnd().length);
+  }
+
+  private refuseLength(at: number, unit: string): never {
+    return this.diagnostics.fatal(this.base + at, `the shader is longer than the limit of ${LIMITS.tokens} ${unit}`);
   }
 
   /** Reading past the end of a string would make V8 discard its optimized code. */
@@ -152,6 +155,7 @@ class Lexer {
         open += text.charCodeAt(COMMENT_DELIMITER.lastIndex - 1) === Char.star ? 1 : -1;
       }
     }
+    if (this.comments.length >= LIMITS.tokens) this.refuseLength(start, 'comments');
     this.comments.push({ span: base + start, end: base + end });
     return end;
   }
