@@ -37,7 +37,7 @@ export function wgslToIr(source: WgslSource, options: WgslOptions, diagnostics: 
 export function checkWgslPipeline(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): void {
   const { stage, entryPoint, specialization, origins } = options;
   const program = checkWgsl(source, { origins }, diagnostics);
-  const settings: EmitOptions = { stage, entryPoint, specialization, fixesOverrides: true, bareBuffers: true };
+  const settings: EmitOptions = { stage, entryPoint, specialization, runsAtOnce: true, bareBuffers: true };
   const { entryPoints } = emitModule(program, settings, diagnostics);
   for (const { staticUse } of entryPoints) {
     for (const { name, required } of staticUse?.overrides ?? []) {
