@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { bundle } from '../scripts/bundle.js';
+import { scratchFolder } from './support/folders.js';
 import { GROUPS, MANY_TRIPS, sumsOf, WAITING_COMPUTE } from './support/waiting-shaders.js';
 
 const outdir = resolve('dist/test-bundle');
@@ -32,6 +33,21 @@ test('the command runs on threads', () => {
   const args = `run - --stage compute --groups ${GROUPS} --buffer Data={"trips":${MANY_TRIPS},"waits":1} --json`;
   const printed = node([join(outdir, 'cli.js'), ...args.split(' ')], WAITING_COMPUTE);
   expect(JSON.parse(printed).Data.sums).toEqual(sumsOf(MANY_TRIPS));
+});
+
+test("the command's workers and the plugin share the IR with a config", () => {
+  const shader = 'void main() { gl_FragColor = vec4(0.25); }';
+  const config = `import { definePass, rewriteOutputs } from ${urlOf('ir')};
+    const double = (module) => rewriteOutputs(module, (value, b) => b.op('mul', value, b.constant('f32', 2)));
+    export const passes = [definePass({ name: 'double', run: double })];`;
+  const folder = scratchFolder({ 'a.frag': shader, 'b.frag': shader, 'config.mjs': config }, onTestFinished);
+  const at = (name: string): string => join(folder, name);
+  node([join(outdir, 'cli.js'), 'compile', folder, '-j', '2', '--out-dir', at('out'), '--config', at('config.mjs')], '');
+  expect(readFileSync(at('out/b.frag.wgsl'), 'utf8')).toContain('vec4f(0.5)');
+  const script = `import { build } from 'esbuild'; import { esbuild } from ${urlOf('plugin')};
+    const plugins = [esbuild({ config: ${JSON.stringify(at('config.mjs'))} })];
+    await build({ entryPoints: [${JSON.stringify(at('a.frag'))}], plugins });`;
+  expect(node(['--input-type=module'], script)).toContain('vec4f(0.5)');
 });
 
 test('a stack trace leads to the line of the source', () => {

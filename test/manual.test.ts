@@ -1,5 +1,5 @@
 /** Runs the manual's examples as they stand, and follows its links. CONTRIBUTING.md gives the conventions. */
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -37,6 +37,12 @@ function runScript({ code, file = 'example.mjs' }: CodeBlock, folder: string): v
   expect(printed).toBe(claimed.join(''));
 }
 
+/** A user's module imports the built package, so the command that loads it must be the built one too. */
+function runBuilt(line: string, cwd: string) {
+  const command = join(project, 'node_modules/tepui/dist/cli.js');
+  return spawnSync(process.execPath, [command, ...line.split(' ')], { cwd, encoding: 'utf8' });
+}
+
 /** Runs the commands of a `console` block. Each must print what the block shows below it. */
 async function runSession(code: string, folder: string): Promise<void> {
   const steps = code.split(/^\$ /m).slice(1);
@@ -50,7 +56,7 @@ async function runSession(code: string, folder: string): Promise<void> {
     else if (line === 'echo $?') printed = `${status}`;
     else {
       expect(program).toBe('tepui');
-      const run = await tepui(rest, folder);
+      const run = /--config|^prove/.test(rest) ? runBuilt(rest, folder) : await tepui(rest, folder);
       status = run.status;
       printed = run.stderr + run.stdout;
       if (!steps[i + 1]?.startsWith('echo $?')) expect(status, printed).toBe(0);

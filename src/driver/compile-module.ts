@@ -84,6 +84,8 @@ const ATTEMPTS = [
 function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, given: Context): CompiledStage {
   const style = styleOf(options, minifyWgsl);
   const start = given.diagnostics.mark();
+  // Nothing here lowers the types that WGSL lacks, and a user's pass or rule may have made one.
+  const isExtended = Boolean(options.passes?.length || options.rules?.length);
   let problem: string | undefined;
   for (const { optimize, unhidesBuiltins } of ATTEMPTS) {
     given.diagnostics.rollBack(start);
@@ -95,7 +97,7 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
     if (context.afterPass) checkForms([module], ['noMergedValues', 'structuredJumps'], 'the emitter for WGSL');
     const features = moduleFeatures(module);
     const { emitted, hidesBuiltins } = printModule(module, features, context, { unhidesBuiltins, ...style });
-    const error = hidesBuiltins || hasUnprovenBarrier(module) ? firstErrorIn(emitted.code) : undefined;
+    const error = hidesBuiltins || isExtended || hasUnprovenBarrier(module) ? firstErrorIn(emitted.code) : undefined;
     if (error === undefined) {
       const remedy = optimize ? 'names that hide built-ins have been changed' : 'the module is not optimized';
       if (problem) given.diagnostics.warn(NO_SPAN, `${remedy}, since the output would be invalid: ${problem}`);
@@ -103,7 +105,9 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
     }
     problem = error;
   }
-  const hint = 'rename the entry point or override that has the name of a built-in';
+  const hint = isExtended
+    ? 'a pass or a rule of yours may have built what WGSL cannot express'
+    : 'rename the entry point or override that has the name of a built-in';
   return given.diagnostics.fatal(NO_SPAN, `the output would be invalid: ${problem}`, hint);
 }
 

@@ -76,7 +76,8 @@ export function rewrite(
   return changed;
 }
 
-function substituteFor(inst: Inst, given: Public.Inst): Inst {
+/** Checks that what a user gives can take the place of `inst`. */
+export function substituteFor(inst: Inst, given: Public.Inst): Inst {
   const value = ownValue(given);
   if (value.type === inst.type) return value;
   throw new TypeError(`${describeInst(inst)} cannot be replaced by a value of type ${typeName(value.type)}`);

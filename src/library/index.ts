@@ -32,6 +32,7 @@ export {
   readModule,
   validateModule,
 } from './modules.js';
+export { type Output, rewriteOutputs } from './outputs.js';
 export { definePass, type PassContext, passNames, runPass } from './passes.js';
 export { type Condition, inexact, type Predicate, rule } from './rules.js';
 export { defineTarget, type EmitContext, isFolded, type LegalizeContext, type Source, sourceOf } from './targets.js';

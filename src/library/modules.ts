@@ -5,6 +5,7 @@ import { readAny } from '../driver/read-any.js';
 import { requireValid } from '../driver/read-ir.js';
 import { named } from '../driver/sources.js';
 import { codeTargetFor } from '../driver/targets.js';
+import { bindingKey } from '../interface/resources.js';
 import * as clones from '../ir/clone.js';
 import { endOf } from '../ir/cursor.js';
 import { STAGES, type Stage } from '../ir/interface.js';
@@ -13,6 +14,7 @@ import { Module } from '../ir/module.js';
 import { isIo, isTerminator } from '../ir/nodes.js';
 import * as printing from '../ir/print.js';
 import type * as Public from '../ir/public.js';
+import { isHandle } from '../ir/type-queries.js';
 import { innermostElement } from '../ir/types.js';
 import { resolveAll } from '../ir/walk.js';
 import { Diagnostics } from '../source/diagnostics.js';
@@ -104,6 +106,7 @@ export function addVariable(module: Public.Module, definition: VariableDefinitio
   if (typeof name !== 'string' || !/^[A-Za-z_]\w*$/.test(name)) throw wrongArgument('an identifier as the name', name);
   checkChoice('space', space, GLOBAL_SPACES);
   const type = typeOf(given);
+  if (own.entryPoints.some(({ signature }) => signature)) checkAddition(own, definition);
   const variable = own.addVariable(name, space, type, { ...decorations, referenced: true });
   variable.initializer = initializer ? ownValue(initializer) : null;
   const block = innermostElement(type);
@@ -119,6 +122,19 @@ export function addVariable(module: Public.Module, definition: VariableDefinitio
       entryPoint.staticUse = { ...staticUse, variables: [...staticUse.variables, variable] };
   }
   return variable;
+}
+
+/** WGSL that is compiled to WGSL has no linker to place a new variable, and its entry points take no globals as inputs. */
+function checkAddition({ variables }: Module, { name, space, type, set = 0, binding }: VariableDefinition): void {
+  const refuse = (reason: string): never => {
+    throw new TypeError(`cannot add '${name}' to a module that keeps its WGSL interface: ${reason}`);
+  };
+  if (space === 'input' || space === 'output') refuse('its inputs and outputs are parameters and results');
+  if (space !== 'uniform' && space !== 'storage') return;
+  if (binding === undefined) refuse('give it a set and a binding');
+  if (typeOf(type).kind !== 'struct' && !isHandle(typeOf(type))) refuse('put it in a struct');
+  const other = variables.find(({ decorations }) => bindingKey(decorations) === bindingKey({ set, binding }));
+  if (other) refuse(`'${other.name}' has that set and binding`);
 }
 
 export interface FunctionDefinition {

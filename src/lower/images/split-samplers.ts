@@ -70,7 +70,7 @@ export function splitSamplers(module: Module): boolean {
       inst.args = [];
       for (const arg of args)
         inst.args.push(textureIn(arg), ...(samplers.has(params[inst.args.length]) ? [samplerIn(arg)] : []));
-    } else if (op === Op.sample || op === Op.gather || op === Op.queryLod) {
+    } else if (op === Op.sample || op === Op.sampleClamped || op === Op.gather || op === Op.queryLod) {
       if (args[0].op === Op.combine) return;
       b.at(inst);
       args[0] = b.emit(Op.combine, withUsage(args[0].imageType, 'combined'), [args[0], samplerIn(args[0])]);

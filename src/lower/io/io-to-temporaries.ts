@@ -12,7 +12,7 @@ import { varyingsOf } from '../../interface/slots.js';
 import { Builder } from '../../ir/builder.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Builtin, Decorations } from '../../ir/interface.js';
-import type { Module } from '../../ir/module.js';
+import type { EntryPoint, Module } from '../../ir/module.js';
 import { Flag, type Inst, isIntrinsic, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, F32, I32, type Space, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -106,15 +106,21 @@ export function onEntry(module: Module, span: Span): Builder {
   return b;
 }
 
-/** Calls `build` wherever outputs leave the shader: at each return, or in a geometry shader at each emitted vertex. */
-export function onEachExit(module: Module, build: (b: Builder) => void): void {
-  const b = new Builder(module);
-  const emits = module.stage === 'geometry';
-  for (const fn of emits ? module.functions : [module.entry]) {
-    walk(fn.body, (inst) => {
-      if (emits ? isIntrinsic(inst, 'emitVertex') : inst.op === Op.return) build(b.at(inst));
+/** Finds the places where outputs leave a shader: its returns, or in a geometry shader the emitted vertices. */
+export function exitsOf({ functions }: Module, { stage, fn }: EntryPoint): Inst[] {
+  const emits = stage === 'geometry';
+  const exits: Inst[] = [];
+  for (const { body } of emits ? functions : [fn]) {
+    walk(body, (inst) => {
+      if (emits ? isIntrinsic(inst, 'emitVertex') : inst.op === Op.return) exits.push(inst);
     });
   }
+  return exits;
+}
+
+export function onEachExit(module: Module, build: (b: Builder) => void): void {
+  const b = new Builder(module);
+  for (const exit of exitsOf(module, module.entryPoint)) build(b.at(exit));
 }
 
 /** Makes the input private, and initializes it with the value that `compute` builds. */
