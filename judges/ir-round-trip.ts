@@ -6,14 +6,14 @@
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
-import type { CompileOptions, CompileResult } from '../src/index.js';
+import type { CompileOptions, CompileResult, Reflection } from '../src/index.js';
 import { STAGES } from '../src/ir/interface.js';
 import { openDevice } from '../test/support/dawn.js';
 import { CompileError, compile, loadEntry, loadShader } from './packed.js';
-import { cases, corpus, Score, SHARED, useLavapipe } from './setup.js';
+import { cases, corpus, Score, useLavapipe } from './setup.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
+import { wgslFiles } from './wgsl/real-files.js';
 import { runCompute, wgslErrors } from './wgsl/validate.js';
 
 /** `--slice` takes one shader in so many, and one value case in `CASE_SLICE`. */
@@ -34,18 +34,19 @@ interface Shader {
   readonly options: CompileOptions;
 }
 
+const WGSL = wgslFiles().map(({ path, file, entryPoints }) => ({
+  path,
+  entryPoints,
+  source: readFileSync(file, 'utf8'),
+}));
+
 /** A WGSL file counts once for each of its entry points. */
 function* shaders(): Generator<Shader> {
   for (const { path, file, stage } of corpus('glsl'))
     if (STAGES.includes(stage)) yield { path, source: readFileSync(file, 'utf8'), options: { stage } };
   for (const { path, file } of corpus('spirv')) yield { path, source: readFileSync(file), options: {} };
-  const folder = join(SHARED, 'corpus/wgsl');
-  for (const row of readFileSync(join(folder, 'MANIFEST.tsv'), 'utf8').trim().split('\n').slice(1)) {
-    const [name, , entries] = row.split('\t');
-    const source = readFileSync(join(folder, name), 'utf8');
-    for (const [, entryPoint] of entries.matchAll(/:(\w+)/g))
-      yield { path: `wgsl/${name} ${entryPoint}`, source, options: { entryPoint } };
-  }
+  for (const { path, source, entryPoints } of WGSL)
+    for (const entryPoint of entryPoints) yield { path: `${path} ${entryPoint}`, source, options: { entryPoint } };
 }
 
 const chosen = <T>(all: T[], every: number, nameOf: (one: T) => string): T[] =>
@@ -99,6 +100,17 @@ async function checkShader(shader: Shader): Promise<void> {
   }
 }
 
+/** WGSL with several entry points keeps them all on its way through the text. */
+async function checkWholeModule(source: string): Promise<void> {
+  const { code, reflection } = compile(printModule(readModule(source)));
+  assert.deepEqual(await wgslErrors(code), []);
+  const entryPointsIn = (one: Reflection): unknown => one.entryPoints?.map(({ name }) => name);
+  assert.deepEqual(entryPointsIn(reflection), entryPointsIn(compile(source).reflection));
+}
+
+const wholeModules = WGSL.filter(({ entryPoints }) => entryPoints.length > 1);
+for (const { path, source } of chosen(wholeModules, SLICE, ({ path }) => path))
+  await score.check(`${path}, whole`, () => checkWholeModule(source));
 for (const shader of chosen([...shaders()], SLICE, ({ path }) => path))
   await score.check(shader.path, () => checkShader(shader));
 const refused = spirv.size > 0 ? validateSpirv(spirv, '1.1') : new Map<string, string>();

@@ -42,7 +42,10 @@ test("the command's workers and the plugin share the IR with a config", () => {
     export const passes = [definePass({ name: 'double', run: double })];`;
   const folder = scratchFolder({ 'a.frag': shader, 'b.frag': shader, 'config.mjs': config }, onTestFinished);
   const at = (name: string): string => join(folder, name);
-  node([join(outdir, 'cli.js'), 'compile', folder, '-j', '2', '--out-dir', at('out'), '--config', at('config.mjs')], '');
+  node(
+    [join(outdir, 'cli.js'), 'compile', folder, '-j', '2', '--out-dir', at('out'), '--config', at('config.mjs')],
+    '',
+  );
   expect(readFileSync(at('out/b.frag.wgsl'), 'utf8')).toContain('vec4f(0.5)');
   const script = `import { build } from 'esbuild'; import { esbuild } from ${urlOf('plugin')};
     const plugins = [esbuild({ config: ${JSON.stringify(at('config.mjs'))} })];

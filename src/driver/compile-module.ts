@@ -22,11 +22,13 @@ import { WGSL_TARGET } from '../targets/wgsl/index.js';
 import { moduleFeatures } from '../targets/wgsl/modules/features.js';
 import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 import { printModule } from '../targets/wgsl/modules/print.js';
+import { LOWER_BUFFER_LAYOUT } from '../targets/wgsl/passes/lower-buffer-layout.js';
 import type { CompiledStage, CompileResult, ProgramResult } from './compile.js';
 import { languageOf } from './language.js';
 import { withUserPasses } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
 import { readAny } from './read-any.js';
+import { moduleOfThisCopy } from './read-ir.js';
 import { isGlsl, type NamedSource, type ProgramSources, readStages, type StageSources } from './sources.js';
 import { styleOf } from './targets.js';
 
@@ -43,11 +45,20 @@ const FOR_ONE_ENTRY_POINT = [
 
 const TARGET = { ...WGSL_TARGET, frontEnd: { takesBareBuffers: true } };
 
-/** Whether this file compiles these sources, all of which must be WGSL. */
+/** Whether this file compiles these sources, which must be WGSL, or IR that was read from it. */
 export function keepsInterface(sources: readonly NamedSource[], options: CompileOptions): boolean {
   const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
   const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => options[name]);
-  return isPlain && !options.exports && sources.every(isWgsl);
+  const fits = sources.every(isWgsl) || (sources.length === 1 && isWholeModule(sources[0], options));
+  return isPlain && !options.exports && fits;
+}
+
+/** Whether a source is IR that has several entry points of WGSL's kind, none of which the options choose. */
+function isWholeModule(source: NamedSource, { language, stage, entryPoint }: CompileOptions): boolean {
+  if (stage || entryPoint || 'words' in source) return false;
+  if ('module' in source)
+    return moduleOfThisCopy(source.module).entryPoints.filter(({ signature }) => signature).length > 1;
+  return languageOf(source, language) === 'ir' && (source.text.match(/^signature /gm) ?? []).length > 1;
 }
 
 export function compileModule(source: NamedSource, options: CompileOptions): CompileResult {
@@ -84,8 +95,9 @@ const ATTEMPTS = [
 function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, given: Context): CompiledStage {
   const style = styleOf(options, minifyWgsl);
   const start = given.diagnostics.mark();
+  const isIr = isWholeModule(shaders[0], options);
   // Nothing here lowers the types that WGSL lacks, and a user's pass or rule may have made one.
-  const isExtended = Boolean(options.passes?.length || options.rules?.length);
+  const isExtended = Boolean(options.passes?.length || options.rules?.length) || isIr;
   let problem: string | undefined;
   for (const { optimize, unhidesBuiltins } of ATTEMPTS) {
     given.diagnostics.rollBack(start);
@@ -93,6 +105,8 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
     const module = readAny(shaders, options, context);
     context.afterPass?.('front-end', module);
     const run = createRunner([module], context, context.afterPass);
+    // A module that was read for any target has plain integers where its source had atomics.
+    if (isIr) run(LOWER_BUFFER_LAYOUT, { atomicsOnly: true });
     withUserPasses(run, context, (extended) => legalizeModule(run, extended));
     if (context.afterPass) checkForms([module], ['noMergedValues', 'structuredJumps'], 'the emitter for WGSL');
     const features = moduleFeatures(module);

@@ -121,8 +121,8 @@ export function named(source: ShaderSource, name: string): NamedSource {
   if (typeof source === 'string') return { name, text: source };
   if (isWords(source)) return { name, words: source };
   if (isModule(source)) return { name, module: source };
-  if (typeof (source as TextSource)?.text === 'string' || isWords((source as SpirvSource)?.words))
-    return { name, ...source };
+  const { text, words, module }: Partial<TextSource & SpirvSource & ModuleSource> = source ?? {};
+  if (typeof text === 'string' || isWords(words) || isModule(module)) return { name, ...source };
   throw new OptionError('a source must be text, or SPIR-V in a Uint32Array or a Uint8Array');
 }
 

@@ -67,9 +67,12 @@ function makeRule(givenPattern: string, givenReplacement: string, given: Where[]
     if (root.kind !== 'operation') throw new TypeError('a pattern must be an operation in parentheses');
     checkPattern(root, [...BUILT_IN_CONDITIONS, ...Object.keys(conditions)]);
     const result = readExpression(replacement, names);
-    if (where) readExpression(where, names);
-    const checkTypes = (inst: Inst, bindings: readonly Inst[]): void => checkReplacement(who, result, inst, bindings);
-    return { pattern, replacement, descriptor: { ...plain, conditions, checkTypes } };
+    const condition = where === undefined ? undefined : readExpression(where, names);
+    const checkWhere =
+      condition && ((types: readonly Typed[]) => checkCondition(condition, types, `the condition of ${who}`));
+    const checkTypes = (inst: Inst, bindings: readonly Inst[]): void =>
+      checkTerm(result, bindings, inst.type, () => `${who} does not fit ${describeInst(inst)}`);
+    return { pattern, replacement, descriptor: { ...plain, conditions, checkTypes, checkWhere } };
   } catch (error) {
     throw error instanceof TypeError ? new TypeError(`in ${who}: ${error.message}`) : error;
   }
@@ -87,13 +90,15 @@ function ownCondition(name: string, condition: Condition, who: string): OwnCondi
   if (typeof condition !== 'function' && (typeof means !== 'string' || (test && typeof test !== 'function')))
     throw wrongArgument(`a function or { means, test } for the condition ${name}`, condition);
   const meaning = means && tidy(means);
-  if (meaning !== undefined) readExpression(meaning, ['x']);
+  const term = meaning === undefined ? undefined : readExpression(meaning, ['x']);
+  const self = `the condition ${name} of ${who}`;
   const decide = meaning === undefined ? undefined : predicateMeaning(meaning, false);
   return {
     meaning,
     isTrusted: meaning !== undefined && test !== undefined,
     test(value, type, mask) {
-      return guard(`the condition ${name} of ${who}`, undefined, () =>
+      if (term && !test) checkCondition(term, [{ type }], self);
+      return guard(self, undefined, () =>
         Boolean(test ? test(value, type, mask, checkedRanges(this.ranges)) : decide?.call(this, value, type, mask)),
       );
     },
@@ -182,13 +187,18 @@ const TYPES: Maker<Typed> = {
   },
 };
 
-function checkReplacement(who: string, replacement: Term, inst: Inst, bindings: readonly Inst[]): void {
+/** Throws an error that starts with `failure` unless a term can be built from `bindings`, and has the type `expected`. */
+function checkTerm(term: Term, bindings: readonly Typed[], expected: Type, failure: () => string): void {
   try {
-    const { type } = buildTerm(TYPES, replacement, bindings, inst.type);
-    if (type !== inst.type) throw new TypeError(`the replacement gives ${typeName(type)}`);
+    const { type } = buildTerm(TYPES, term, bindings, expected);
+    if (type !== expected) throw new TypeError(`it gives ${typeName(type)}`);
   } catch (error) {
     const reason = error instanceof Error ? error.message : error;
     const hint = 'A condition such as isFloat or isScalar restricts a rule to the types that suit it';
-    throw new ExtensionError(`${who} does not fit ${describeInst(inst)}: ${reason}. ${hint}`);
+    throw new ExtensionError(`${failure()}: ${reason}. ${hint}`);
   }
+}
+
+function checkCondition(term: Term, bindings: readonly Typed[], who: string): void {
+  checkTerm(term, bindings, BOOL, () => `${who} does not fit ${bindings.map(({ type }) => typeName(type)).join(', ')}`);
 }

@@ -28,7 +28,11 @@ import { PROVE_BARRIER_UNIFORMITY } from '../lower/control/prove-barrier-uniform
 import { PRUNE_MERGED_VALUES } from '../lower/control/prune-merged-values.js';
 import { REMOVE_EXECUTION_MODES } from '../lower/control/remove-execution-modes.js';
 import { makeBarriersUniform } from '../lower/control/schedule.js';
+import { GUARD_INDICES } from '../lower/guards/guard-indices.js';
+import { GUARD_OPERATIONS } from '../lower/guards/guard-operations.js';
+import { GUARD_TEXELS } from '../lower/guards/guard-texels.js';
 import { addGuards } from '../lower/guards/schedule.js';
+import { ZERO_WORKGROUP_MEMORY } from '../lower/guards/zero-workgroup-memory.js';
 import { COMBINE_SAMPLERS } from '../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
@@ -44,6 +48,7 @@ import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { SPLIT_VARYINGS } from '../lower/io/split-varyings.js';
 import { SUPPLY_VARYINGS } from '../lower/io/supply-varyings.js';
 import { TRIM_VARYINGS } from '../lower/io/trim-varyings.js';
+import { WRITE_POINT_SIZE } from '../lower/io/write-point-size.js';
 import { keepPreciseRoundings } from '../lower/numbers/fence-roundings.js';
 import { LOWER_NUMBERS } from '../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../lower/numbers/shield-constants.js';
@@ -53,6 +58,7 @@ import { REMOVE_PRINTS } from '../lower/operations/remove-prints.js';
 import { SPILL_INDEXED_VALUES } from '../lower/operations/spill-indexed-values.js';
 import { MARK_PRECISION } from '../lower/precision/mark-precision.js';
 import { BUILD_DEFAULT_UNIFORM_BLOCK } from '../lower/resources/build-default-uniform-block.js';
+import { INLINE_OVERRIDE_DEFAULTS } from '../lower/resources/inline-override-defaults.js';
 import { INLINE_RESOURCE_ARGUMENTS } from '../lower/resources/inline-resource-arguments.js';
 import { LOWER_ATOMIC_COUNTERS } from '../lower/resources/lower-atomic-counters.js';
 import { LOWER_PUSH_CONSTANTS } from '../lower/resources/lower-push-constants.js';
@@ -113,8 +119,10 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   DEFER_DEMOTION,
   DEFER_RETURNS,
   DEMOTE_MERGED_VALUES,
+  GUARD_TEXELS,
   INLINE_ALL_CALLS,
   INLINE_BARRIERS,
+  INLINE_OVERRIDE_DEFAULTS,
   INLINE_RESOURCE_ARGUMENTS,
   LEAVE_LOOPS_AFTER_DISCARD,
   LOCALIZE_GLOBALS,
@@ -144,6 +152,8 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   SPLIT_VARYINGS,
   SUPPLY_VARYINGS,
   TRIM_PARAMETERS,
+  WRITE_POINT_SIZE,
+  ZERO_WORKGROUP_MEMORY,
 ];
 
 /** The lowerings that remove only what the target lacks. */
@@ -199,6 +209,8 @@ export const SHARED_PASSES: ReadonlyMap<string, Step> = new Map([
   row(LOWER_INSTANCE_ID, ({ baseInstance }) => ({ countsFrom: 'base' as const, baseInstance })),
   row(LOWER_INTERPOLATION, () => ({ byExtension: false })),
   row(MAP_DEPTH_RANGE, ({ depthRange, target }) => ({ depthRange, targetRange: target.conventions?.depthRange })),
+  row(GUARD_INDICES, () => ({ checksStorage: false })),
+  row(GUARD_OPERATIONS, ({ capabilities }) => ({ capabilities })),
   row(MARK_PRECISION, () => ({ followsOperands: true })),
   row(NUMBER_SUBGROUPS, () => ({ undefinedMemory: true })),
   row(PROPAGATE_PRECISE, () => ({})),

@@ -43,8 +43,14 @@ it.each([
   ["did you mean 'passes'", 'export default { pases: [] };'],
   ['exports none of', 'export const other = 1;'],
   ['what rule from tepui/ir returns', "export const rules = ['(sin a)'];"],
-  ["a.frag: error: the pass 'mine' failed: oops", config("export const passes = [definePass({ name: 'mine', run() { throw new Error('oops'); } })];")],
+  [
+    "a.frag: error: the pass 'mine' failed: oops",
+    config("export const passes = [definePass({ name: 'mine', run() { throw new Error('oops'); } })];"),
+  ],
 ])('reports a bad config: %s', async (message, text) => {
-  const { status, stderr, names } = await tepui('compile a.frag -o a.wgsl --config bad.mjs', { 'a.frag': WAVE, ...(text && { 'bad.mjs': text }) });
+  const { status, stderr, names } = await tepui('compile a.frag -o a.wgsl --config bad.mjs', {
+    'a.frag': WAVE,
+    ...(text && { 'bad.mjs': text }),
+  });
   expect([status, stderr, names.includes('a.wgsl')]).toEqual([1, expect.stringContaining(message), false]);
 });

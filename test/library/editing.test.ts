@@ -40,7 +40,10 @@ describe('a module', () => {
   });
 
   it('keeps its source lines, in a program too', () => {
-    const vertex = ir.readModule('void main() { gl_Position = vec4(1); }', { stage: 'vertex', fileName: 'a.vert' });
+    const vertex = ir.readModule('#version 450\nvoid main() { gl_Position = vec4(1); }', {
+      stage: 'vertex',
+      fileName: 'a.vert',
+    });
     const text = '#version 450\nlayout(binding = 0) buffer B { uint n; };\nvoid main() {\n  atomicAdd(n, 1u);\n}';
     const fragment = ir.readModule(text, { stage: 'fragment', fileName: 'a.frag' });
     expect(ir.locationOf(fragment, all(fragment, 'atomicAdd')[0])).toMatchObject({ file: 'a.frag', line: 4 });
@@ -75,6 +78,16 @@ describe('a module', () => {
     ir.replace(call, b.call(tripled, ...call.operands));
     expect([await yOf(module, 10), await yOf(copy, 10)]).toEqual([22, 32]);
   });
+});
+
+it('keeps all the entry points of WGSL, as a module and as text', () => {
+  const module = ir.readModule(`@group(0) @binding(0) var<storage, read_write> hits: atomic<u32>;
+    @vertex fn place() -> @builtin(position) vec4f { return vec4f(1); }
+    @fragment fn count() { atomicAdd(&hits, 1); }`);
+  for (const source of [module, ir.printModule(module)]) {
+    expect(compile(source).code).toMatch(/atomic<u32>.*fn place.*fn count/s);
+    expect(compile(source, { target: 'spirv', stage: 'fragment' }).reflection.entryPoint).toBe('count');
+  }
 });
 
 describe('editing', () => {
@@ -146,7 +159,7 @@ describe('editing', () => {
   });
 
   it.each<[string, (b: ir.Builder, load: ir.Inst) => unknown]>([
-    ["did you mean 'sqrt'", (b, x) => b.op('sqr' as ir.Opcode, x)],
+    ["did you mean 'sqrt'", (b, x) => b.op('sqroot' as ir.Opcode, x)],
     ['sin(u32): u32 does not fit its signature', (b, x) => b.op('sin', x)],
     ['select(u32): void does not fit', (b, x) => b.op('select', x)],
     ['expected a constant of type u32, not 0.5', (b, x) => b.op('mul', x, 0.5)],
@@ -167,10 +180,15 @@ describe('editing', () => {
 });
 
 it('answers for ranges, uniformity, loops, effects and uses', () => {
-  const module = read('for (uint i = 2u; i < 9u; i += 2u) y += f(gl_LocalInvocationID.x & 12u);', 'uint f(uint n) { if (n > 4u) atomicAdd(x, 1u); return n; }');
+  const module = read(
+    'for (uint i = 2u; i < 9u; i += 2u) y += f(gl_GlobalInvocationID.x & 12u);',
+    'uint f(uint n) { if (n > 4u) atomicAdd(x, 1u); return n; }',
+  );
   ir.runPass(module, 'build-ssa');
   ir.runPass(module, 'simplify');
-  const [[loop], [masked], [call], [atomic]] = (['loop', 'and', 'call', 'atomicAdd'] as const).map((op) => all(module, op));
+  const [[loop], [masked], [call], [atomic]] = (['loop', 'and', 'call', 'atomicAdd'] as const).map((op) =>
+    all(module, op),
+  );
   const { tripCount, counters } = ir.analyzeLoop(loop);
   expect([tripCount, counters[0].min]).toEqual([4, 2]);
   expect(ir.analyzeRanges(module).of(counters[0].param)).toMatchObject({ min: 2, nan: false });
@@ -184,7 +202,8 @@ it('answers for ranges, uniformity, loops, effects and uses', () => {
 
 describe('the text form', () => {
   it('keeps names that are no plain words', () => {
-    const text = 'stage fragment\nstruct $"a b" ("é": f32) anonymous\nglobal @"x.1": private $"a b"\n\nentry @"größe"() {\n  return\n}\n';
+    const text =
+      'stage fragment\nstruct $"a b" ("é": f32) anonymous\nglobal @"x.1": private $"a b"\n\nentry @"größe"() {\n  return\n}\n';
     const module = ir.parseModule(`\uFEFF${text.replaceAll('\n', '\r\n')}`);
     expect([module.variables[0].name, module.entryPoints[0].fn.name]).toEqual(['x.1', 'größe']);
     expect(ir.printModule(module)).toBe(text);

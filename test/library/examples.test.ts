@@ -1,9 +1,11 @@
 /** The example pass and the example rules. The manual's test runs them on the built package, and proves the rules. */
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { rules } from '../../examples/integer-rules.mjs';
 import { passes } from '../../examples/paint-nans.mjs';
 import { loadShader } from '../../src/cpu/index.js';
 import { compile } from '../../src/index.js';
+import { Op } from '../../src/ir/op.js';
 
 const GLSL = `#version 450
 layout(location = 0) out vec4 color;
@@ -42,4 +44,18 @@ it('applies each rule only where its condition holds', () => {
     ['equal(x * uvec2(3, 7), uvec2(0))', 'equal(x * uvec2(3, 6), uvec2(0))'],
   ];
   for (const pair of pairs) expect(pair.map(keeps), pair[0]).toEqual([false, true]);
+});
+
+it.each([
+  ['docs/guide/passes.md', 'examples/paint-nans.mjs'],
+  ['docs/guide/rules.md', 'examples/integer-rules.mjs'],
+])('%s shows %s as it is', (page, example) => {
+  expect(readFileSync(page, 'utf8')).toContain(readFileSync(example, 'utf8'));
+});
+
+it('lists every opcode in the reference', () => {
+  const reference = readFileSync('docs/reference/ir.md', 'utf8');
+  expect(Object.values(Op).filter((name) => typeof name === 'string' && !reference.includes(`\`${name}\``))).toEqual(
+    [],
+  );
 });

@@ -62,9 +62,13 @@ describe("a user's pass", () => {
         const { pointer } = ir.addVariable(module, { name: 'tint', space: 'uniform', type, ...definition });
         ir.rewriteOutputs(module, (value, b) => b.op('mul', value, b.load(b.access(pointer, 'gain'))));
       });
-    expect(compile(WGSL, adding({ set: 1, binding: 2 })).code.match(/tint\.gain|@group\(1\) @binding\(2\)/g)).toHaveLength(3);
+    expect(
+      compile(WGSL, adding({ set: 1, binding: 2 })).code.match(/tint\.gain|@group\(1\) @binding\(2\)/g),
+    ).toHaveLength(3);
     expect(() => compile(WGSL, adding({}))).toThrow('give it a set and a binding');
-    const doubles = running((module) => ir.rewriteOutputs(module, (v, b) => b.convert(b.op('sqrt', b.convert(v, 'f64')), 'f32')));
+    const doubles = running((module) =>
+      ir.rewriteOutputs(module, (v, b) => b.convert(b.op('sqrt', b.convert(v, 'f64')), 'f32')),
+    );
     expect(() => compile(WGSL, doubles)).toThrow(CompileError);
   });
 
@@ -80,10 +84,22 @@ describe("a user's pass", () => {
 
   it.each<[string, Parameters<typeof running>[0], ir.SchedulePoint?]>([
     ['left invalid IR: @wave: return(vec4<f32>): void uses a value from sin, which was removed', onSin(ir.remove)],
-    ['left invalid IR: @wave: sin(vec4<f32>): vec4<f32> uses a value from sin', onSin((sin) => ir.setOperand(sin, 0, sin))],
-    ['left invalid IR: @wave: return(): void is where only', onSin((sin, m) => ir.createBuilder(m, ir.before(sin)).return())],
-    ['failed at @wave: sin(vec4<f32>): vec4<f32> (from shader:6:10): this sin has no callee', onSin((sin) => sin.callee)],
-    ['left invalid IR: @v has an invalid location', ({ variables }) => void (variables[0].decorations.location = -1)],
+    [
+      'left invalid IR: @wave: sin(vec4<f32>): vec4<f32> uses a value from sin',
+      onSin((sin) => ir.setOperand(sin, 0, sin)),
+    ],
+    [
+      'left invalid IR: @wave: return(): void is where only',
+      onSin((sin, m) => ir.createBuilder(m, ir.before(sin)).return()),
+    ],
+    [
+      'failed at @wave: sin(vec4<f32>): vec4<f32> (from shader:6:10): this sin has no callee',
+      onSin((sin) => sin.callee),
+    ],
+    [
+      'left invalid IR: @v has an invalid location',
+      ({ variables }) => void Object.assign(variables[0].decorations, { location: -1 }),
+    ],
     ["failed: there is no pass 'simplfy': did you mean 'simplify'?", (_, { run }) => run('simplfy')],
     ['failed: it returned a promise', (async () => {}) as never],
     ["changed the module at 'end'", onSin((sin) => ir.replace(sin, sin.operands[0])), 'end'],
@@ -113,7 +129,11 @@ describe('runPass', () => {
       ir.runPass(module, 'lower-operations', options);
       return opcodesIn(module).includes('mod');
     };
-    expect([{}, { target: 'wgsl' as const }, { lower: ['flooredMod' as const] }].map(has)).toEqual([true, false, false]);
+    expect([{}, { target: 'wgsl' as const }, { lower: ['flooredMod' as const] }].map(has)).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   it('leaves valid IR after any one pass, or says what must come first', () => {
@@ -129,7 +149,9 @@ describe('runPass', () => {
   });
 
   it('has every shared pass', async () => {
-    const shared = [...(await findPasses())].filter(([name, { file }]) => /^(opt|lower)/.test(file) && !ir.passNames.includes(name));
+    const shared = [...(await findPasses())].filter(
+      ([name, { file }]) => /^(opt|lower)/.test(file) && !ir.passNames.includes(name),
+    );
     // This one takes the result of an analysis, so it is only there as a part of `make-barriers-uniform`.
     expect(shared.map(([name]) => name)).toEqual(['mask-invocations']);
   });
@@ -154,7 +176,8 @@ describe("a user's rule", () => {
 
   it('gives a condition the value, the type and the components that are read', () => {
     const seen: unknown[] = [];
-    const isSeen: ir.Predicate = (value, type, mask, ranges) => seen.push(value.opcode, type.name, mask, ranges.of(value, mask).max) < 0;
+    const isSeen: ir.Predicate = (value, type, mask, ranges) =>
+      seen.push(value.opcode, type.name, mask, ranges.of(value, mask).max) < 0;
     const source = GLSL.replace(/color = .*;/, 'color = sin(saturate(v).wywy);').replace('saturate(v)', 'step(0.5, v)');
     compile(source, { stage: 'fragment', rules: [ir.rule('(sin a:isSeen)', 'a', { isSeen })] });
     expect(seen.slice(0, 4)).toEqual(['step', 'f32', 0b1010, 1]);
@@ -176,9 +199,12 @@ describe("a user's rule", () => {
 
   it('is named if its replacement has the wrong type, or its condition throws', () => {
     const failure = (...args: Parameters<typeof ir.rule>) => expect(() => codeWith({ rules: [ir.rule(...args)] }));
-    failure('(sin a)', '(length a)').toThrow('the rule (sin a) => (length a) does not fit sin(vec4<f32>): vec4<f32>: the replacement gives f32');
+    failure('(sin a)', '(length a)').toThrow(
+      'the rule (sin a) => (length a) does not fit sin(vec4<f32>): vec4<f32>: it gives f32',
+    );
     failure('(sin a)', '(not a)').toThrow('there is no not(vec4<f32>)');
-    failure('(sin a)', 'a', '(add a 1)').toThrow('(add a 1)');
+    failure('(sin a)', 'a', '(add a 1)').toThrow('where (add a 1) does not fit f32: it gives f32');
+    failure('(sin a:isEven)', 'a', { isEven: { means: '(eq (and x 1) 0)' } }).toThrow('there is no and(f32, f32)');
     failure('(sin a:isBad)', 'a', { isBad: ({ value }) => value === 0 }).toThrow('the condition isBad of the rule');
   });
 

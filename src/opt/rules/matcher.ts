@@ -181,6 +181,7 @@ export class Matcher implements Analyses {
       if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].position]))) return false;
     }
     for (let i = 0; i < swaps.length; i++) if (!this.maySwap(values[swaps[i]])) return false;
+    rule.checkWhere?.(variables.map((at) => ({ type: scalarOf(values[at].type) })));
     if (where && !this.holds(where, variables)) return false;
     // A rule is only proved where its pattern is defined, but this code may rely on the results elsewhere.
     if (this.module.rules.guarantees && !operations.every((at) => staysInDomain(this.ranges, values[at]))) return false;

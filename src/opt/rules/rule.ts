@@ -9,6 +9,7 @@
  */
 import type { Capabilities } from '../../features/capabilities.js';
 import type { Inst } from '../../ir/nodes.js';
+import type { Typed } from '../../ir/opcodes/info.js';
 import type { Costs } from '../costs.js';
 import type { Predicate } from './predicates.js';
 
@@ -42,6 +43,8 @@ export interface Rule {
   readonly conditions?: Readonly<Record<string, OwnCondition>>;
   /** A user's rule has not been tested, so this throws if its replacement would not fit the instruction. */
   readonly checkTypes?: (inst: Inst, bindings: readonly Inst[]) => void;
+  /** Likewise, this throws if `where` would not fit the scalar types of the variables. */
+  readonly checkWhere?: (bindings: readonly Typed[]) => void;
 }
 
 export interface OwnCondition {

@@ -73,7 +73,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Access is restricted before the layout is lowered, since a read-only buffer gets no atomics. Compare-and-exchange
   // is made weak after it, since the layout can convert only the result of a strong one.
   run(RESTRICT_ACCESS);
-  run(LOWER_BUFFER_LAYOUT);
+  run(LOWER_BUFFER_LAYOUT, {});
   run(LOWER_COMPARE_EXCHANGE);
   // Image operands are lowered after reshaping, since they depend on each image's final dimensions.
   run(RESHAPE_IMAGES, context.capabilities);

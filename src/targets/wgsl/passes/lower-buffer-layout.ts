@@ -41,7 +41,12 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
 const isLaidOut = ({ space, decorations }: Variable): boolean =>
   decorations.layout !== undefined || space === 'workgroup';
 
-export function lowerBufferLayout(module: Module, _: unknown, report: Reporter): boolean {
+export interface LayoutOptions {
+  /** The layouts are WGSL's already, so only the variables that atomic operations touch need another type. */
+  readonly atomicsOnly?: boolean;
+}
+
+export function lowerBufferLayout(module: Module, { atomicsOnly }: LayoutOptions, report: Reporter): boolean {
   const { variables } = module;
   if (!variables.some(isLaidOut)) return false;
   // A buffer always changes, since it is removed or gets WGSL's layout. Workgroup memory may stay as it is.
@@ -52,7 +57,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
   const buffers = new Map<string | Variable, Variable[]>();
   // Unused variables are removed: one that kept its old layout could give a struct a second layout.
   module.variables = variables.filter((variable) => {
-    if (!isLaidOut(variable)) return true;
+    if (!isLaidOut(variable) || (atomicsOnly && !uses.get(variable)?.atomics.length)) return true;
     // Reflection has taken the default values of uniforms, which are for the application to upload.
     variable.initializer = null;
     if (!uses.has(variable)) return false;
@@ -109,7 +114,7 @@ function viewAsWords(
   if (space === 'storage') decorations.readonly = written.length === 0;
 }
 
-export const LOWER_BUFFER_LAYOUT: Pass = {
+export const LOWER_BUFFER_LAYOUT: Pass<LayoutOptions> = {
   name: 'lower-buffer-layout',
   needs: ['bindings', 'noLooseUniforms'],
   requires: inlineRequired(takingPointersInto('uniform', 'storage', 'workgroup')),
