@@ -14,6 +14,7 @@ import { optionsFor } from '../test/support/random-programs/compare.js';
 import { computeShader, generate, OUTPUT_WORDS } from '../test/support/random-programs/generate.js';
 import { CompileError, compile, INSTALLATION, loadEntry, loadShader } from './packed.js';
 import { cases, corpus, Score } from './setup.js';
+import { FILES, faultIn, inputsOf, isCheckable, readDispatches } from './wgsl-execution/dispatches.js';
 
 const RANDOM_PROGRAMS = 300;
 const slice = process.argv.includes('--slice');
@@ -25,8 +26,9 @@ copyFileSync(join(INSTALLATION, 'node_modules/tepui/examples/javascript-target.m
 const { javascript }: { javascript: Target<string> } = await import(pathToFileURL(example).href);
 
 interface Compiled {
-  bind(binding: number, words: Uint32Array): void;
-  inputs?: { gl_LocalInvocationIndex?: number };
+  [entryPoint: string]: unknown;
+  bind(key: number | string, contents: ArrayBufferView): void;
+  inputs?: Record<string, number | number[]>;
   main(): void;
 }
 
@@ -139,6 +141,31 @@ for (let seed = 0; seed < (slice ? 6 : RANDOM_PROGRAMS); seed++) {
     );
   }
 }
+
+// The example runs one invocation at a time, so it gets the dispatches of WGSL's suite that have only one.
+const dispatches = FILES.flatMap(readDispatches).filter((one, i) => isCheckable(one) && (!slice || i % 200 === 0));
+let dispatched = 0;
+for (const recorded of dispatches.filter(({ workgroups }) => workgroups.every((count) => count === 1))) {
+  const { id, entryPoint, constants: specialization, buffers } = recorded;
+  await score.check(`dispatch ${id}`, async () => {
+    const options = { language: 'wgsl', entryPoint, specialization } as const;
+    if (compile(recorded.code, options).reflection.workgroupSize?.some((size) => size > 1)) return;
+    const { code, reflection } = compile(recorded.code, { ...options, target: javascript });
+    const compiled = await load(code);
+    const contents = inputsOf(recorded);
+    for (const [i, { group, binding }] of buffers.entries()) {
+      if (reflection.bindings.some((one) => one.group === group && one.binding === binding))
+        compiled.bind(group > 0 ? `${group}:${binding}` : binding, contents[i]);
+    }
+    // Of the built-in inputs, only the number of workgroups is not zero in the first invocation.
+    const count = /@builtin\(num_workgroups\) (\w+)/.exec(recorded.code)?.[1];
+    if (count && compiled.inputs && count in compiled.inputs) compiled.inputs[count] = [1, 1, 1];
+    (compiled[entryPoint] as () => void)();
+    assert.equal(faultIn(recorded, contents), undefined);
+    dispatched++;
+  });
+}
+console.log(`JavaScript is right for ${dispatched} dispatches of WGSL`);
 
 const shaders = [...corpus('glsl'), ...corpus('spirv')].filter(
   ({ stage }, i) => STAGES.includes(stage) && (!slice || i % 50 === 0),

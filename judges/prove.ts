@@ -27,6 +27,10 @@ const score = new Score();
 await score.check('without Z3', () => expectRun(TRUE, 2, /^error: .*npm install --save-dev z3-solver/));
 symlinkSync(join(CHECKOUT, 'node_modules/z3-solver'), join(folder, 'node_modules/z3-solver'));
 await score.check('a true rule and a false one', () =>
-  expectRun(`${TRUE}, rule('(shr (shl a:isUnsigned 1) 1)', 'a')`, 1, /^proved: .*\nfalse: .*\n {2}u8: a = \d+ gives/),
+  expectRun(
+    `${TRUE}, rule('(shr (shl a:isUnsigned 1) 1)', 'a')`,
+    1,
+    /^proved: .*\nfalse: .*\n {2}u8\S*: a = \d+ gives/,
+  ),
 );
 score.finish('prove');

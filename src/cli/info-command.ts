@@ -15,7 +15,7 @@ import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
 import { IR_TARGET } from '../targets/ir/index.js';
-import type { Target } from '../targets/target.js';
+import type { CodeTarget, Target } from '../targets/target.js';
 import { addCompileFlags, addTargetFlag, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeError, printDiagnostics, table } from './report.js';
 
@@ -138,10 +138,17 @@ function lackingOnly(need: Capability, has: Readonly<Capabilities>): Capabilitie
   return profileOf(CAPABILITY_NAMES.filter((name) => !lacking.includes(name)));
 }
 
-function firstError(shaders: NamedSource[], options: CompileOptions, profile: Target): Diagnostic | undefined {
+function firstError(
+  shaders: NamedSource[],
+  options: CompileOptions,
+  profile: Target | CodeTarget<unknown>,
+): Diagnostic | undefined {
   const context = createContext(options, profile);
   try {
-    legalize([readAny(shaders, options, context)], context);
+    const module = readAny(shaders, options, context);
+    legalize([module], context);
+    // A user's emitter may refuse what its capabilities allow.
+    if ('emit' in profile && profile.takesLibraries) profile.emit(module, context);
     return undefined;
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics.find(({ severity }) => severity === 'error');

@@ -13,6 +13,7 @@ const FILES = {
   'terrain.glsl': readFileSync('examples/terrain.glsl', 'utf8'),
   'twice.wgsl': 'fn twice(x: f32) -> f32 { return 2 * x; }',
   'a.frag': GOOD,
+  'slope.frag': shader('color = dFdx(gl_FragCoord * gl_FragCoord);'),
   'map.frag': shader('color = texture(map, vec2(0.5));', 'layout(binding = 0) uniform sampler2D map;'),
 };
 
@@ -39,6 +40,7 @@ it('is shown by info, and traced', async () => {
   expect((await tepui('info map.frag --config targets.mjs', FILES)).stdout).toMatch(
     'javascript: javascript has no images',
   );
+  expect((await tepui('info slope.frag --config targets.mjs', FILES)).stdout).toMatch("it has no 'ddx'");
   const traced = await tepui('compile a.frag --config targets.mjs -o a.js --print-after lower-to-registers', FILES);
   expect(traced.stderr).toMatch('// a.frag after lower-to-registers');
 });

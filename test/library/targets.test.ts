@@ -143,6 +143,17 @@ describe("a user's target", () => {
     expect(attempt).toThrow(message);
   });
 
+  it('cannot change a layout once accesses are by offset', () => {
+    const source = fragment(
+      'half1 = float16_t(v.x);',
+      `#extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(binding = 0) buffer B { float16_t half1; };`,
+    );
+    const attempt = (): string =>
+      compileWith(({ run }) => ['lower-buffers-to-offsets', 'lower-numbers'].map((pass) => run(pass)), source);
+    expect(attempt).toThrow("the pass 'lower-numbers' failed: storeBuffer has fixed the layout");
+  });
+
   it('is named if its emitter fails', () => {
     const emitting = (emit: () => string) => () =>
       compile(fragment(''), { stage, target: defineTarget({ ...PLAIN, emit }) });

@@ -101,6 +101,8 @@ export function redirectAccesses(b: Builder, pointers: Map<Inst, VirtualPointer>
     const { op, args } = inst;
     const pointer = args[0]?.type.kind === 'pointer' ? pointers.get(args[0]) : undefined;
     if (!pointer) return;
+    // Only a user's schedule can have lowered the accesses to offsets before this.
+    if (op === Op.intrinsic) throw new Error(`${inst.intrinsic} has fixed the layout that this pass would change`);
     b.at(inst);
     if (op === Op.access) pointers.set(inst, pointer.part(args[1]));
     else if (pointer.atomic && isAtomic(op)) inst.forwardTo(pointer.atomic(inst));
