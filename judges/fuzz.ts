@@ -13,7 +13,7 @@ import { attempt, languagesOf, type Outcome, type Trial, trialOf, wgslError } fr
 import { wgslErrors as dawnErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
-import { wgslErrors } from './wgsl/validate.js';
+import { nagaErrors, wgslErrors } from './wgsl/validate.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
 const BATCH = 2000;
@@ -60,12 +60,19 @@ async function timed(trial: Trial): Promise<Outcome> {
 }
 
 /** Either compiler may have limits of its own, and tepui skips a byte order mark. */
-const NO_RULE_OF_WGSL = /the limit of|must be less than 65536|grid size cannot exceed|UTF-8 BOM/;
+const NO_RULE_OF_WGSL =
+  /the limit of|must be less than 65536|grid size cannot exceed|too large for hex float|UTF-8 BOM/;
 
 async function disagreement({ text }: Trial): Promise<string | undefined> {
   const [ours, [theirs]] = [wgslError(text), await dawnErrors(text)];
   if (!ours === !theirs || NO_RULE_OF_WGSL.test(ours ?? theirs)) return undefined;
   return ours ? `only tepui refuses it: ${ours}` : `only Dawn refuses it: ${theirs}`;
+}
+
+/** naga lacks some of WGSL's language features, so it judges the output for WGSL only if it takes the input. */
+async function wgslOutputError(code: string, { language, text }: Trial): Promise<string | undefined> {
+  const [error] = await wgslErrors(code);
+  return error?.startsWith('naga') && language === 'wgsl' && nagaErrors(text).length > 0 ? undefined : error;
 }
 
 const tally = new Map<string, { trials: number; taken: number }>();
@@ -88,7 +95,7 @@ async function faultsOf(trials: ReadonlyMap<string, Trial>, counts = false): Pro
       const { code } = outcome;
       if (typeof code !== 'string') modules.set(name, code);
       else if (!validated.has(code)) {
-        const error = trial.options.target === 'wgsl' ? (await wgslErrors(code))[0] : mesaError(code, trial);
+        const error = trial.options.target === 'wgsl' ? await wgslOutputError(code, trial) : mesaError(code, trial);
         if (error) faults.set(name, `invalid ${trial.options.target}: ${error}`);
         else validated.add(code);
       }

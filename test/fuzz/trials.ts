@@ -126,7 +126,12 @@ function wgslOptions(original: string, pick: Picker): CompileOptions {
   const target = entryPoint
     ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'spirv' : 'glsl-es'] as const)
     : 'wgsl';
-  return { language: 'wgsl', target, ...(target !== 'wgsl' && { entryPoint }), ...pick(SETTINGS) };
+  return {
+    language: 'wgsl',
+    target,
+    ...(target !== 'wgsl' && { entryPoint, stage: stage as Stage }),
+    ...pick(SETTINGS),
+  };
 }
 
 export function trialOf(seed: number, language: Language): Trial {

@@ -213,7 +213,9 @@ function attributeWord(p: Parser): Name {
 }
 
 function attribute(p: Parser): Attribute {
-  const { word, span } = p.contextualName('the name of an attribute');
+  const { span } = p;
+  p.advance();
+  const { word } = p.contextualName('the name of an attribute');
   let args: readonly Expression[] = NONE;
   let names: readonly Name[] = NONE;
   if (word.text === 'diagnostic') names = diagnosticControl(p);
@@ -229,6 +231,6 @@ function attribute(p: Parser): Attribute {
 export function attributes(p: Parser): readonly Attribute[] {
   if (p.word.kind !== Tok.at) return NONE;
   const list: Attribute[] = [];
-  while (p.accept(Tok.at)) list.push(attribute(p));
+  while (p.at(Tok.at)) list.push(attribute(p));
   return list;
 }

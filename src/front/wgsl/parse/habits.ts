@@ -27,6 +27,7 @@ const BY_TOKEN = new Map([
 /** The hint for a token that the parser did not expect, given the one after it. */
 export function hintAtToken(word: Word, next: Word): string | undefined {
   if (word.kind === Tok.leftBracket && next.kind === Tok.leftBracket) return "write attributes as '@name(…)'";
+  if (word.text === 'type' && next.kind === Tok.identifier) return `to name a type, write 'alias ${next.text} = …'`;
   return BY_TOKEN.get(word.text) ?? (word.kind === Tok.reserved ? 'choose another name' : undefined);
 }
 

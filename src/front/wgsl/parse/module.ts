@@ -61,6 +61,7 @@ function func(p: Parser, list: readonly Attribute[]): Func {
   const returns = p.accept(Tok.arrow);
   const resultAttributes = returns ? attributes(p) : NONE;
   const result = returns ? typeSpecifier(p) : undefined;
+  if (p.at(Tok.colon)) p.unexpected("'{'", "the return type comes after '->'");
   if (p.at(Tok.semicolon)) p.unexpected("'{'", 'WGSL needs no prototypes, since declarations may come in any order');
   const bodyAttributes = attributes(p);
   const outer = p.openScope();

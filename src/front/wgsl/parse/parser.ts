@@ -165,17 +165,17 @@ export class Parser {
   private skipPast(failedAt: number): void {
     const start = this.position;
     let braces = 0;
-    let isHeader = false;
+    const isFor = this.word.text === 'for';
+    const goesOnWith = this.word.text === 'do' ? 'while' : 'else';
     while (this.word !== END) {
       const isInside = this.position > start;
       if (braces === 0 && isInside && this.at(Tok.rightBrace)) return;
-      if (braces === 0 && isInside && !isHeader && this.position >= failedAt && this.startsDeclaration()) return;
-      const { kind, text } = this.advance();
-      if (text === 'for') isHeader = true;
+      if (braces === 0 && isInside && !isFor && this.position >= failedAt && this.startsDeclaration()) return;
+      const { kind } = this.advance();
       if (kind === Tok.leftBrace) braces++;
       else if (kind === Tok.rightBrace) braces = Math.max(0, braces - 1);
-      const ends = kind === Tok.rightBrace || (kind === Tok.semicolon && !isHeader);
-      if (ends && braces === 0 && this.position >= failedAt && !this.atKeyword('else')) return;
+      const ends = kind === Tok.rightBrace || (kind === Tok.semicolon && !isFor);
+      if (ends && braces === 0 && this.position >= failedAt && !this.atKeyword(goesOnWith)) return;
     }
   }
 
