@@ -11,6 +11,7 @@ import { join } from 'node:path';
 import type { CompileOptions, Diagnostic } from '../src/index.js';
 import { loadEntry } from './packed.js';
 import { Score, SHARED } from './setup.js';
+import { wgslFiles } from './wgsl/real-files.js';
 
 interface Line {
   test: string;
@@ -25,7 +26,6 @@ interface Line {
 
 const { check } = await loadEntry('tepui');
 const SUITE = join(SHARED, 'corpus/wgsl-cts');
-const REAL = join(SHARED, 'corpus/wgsl');
 const LEAST_AGREEMENT = 0.99;
 const step = process.argv.includes('--slice') ? 8 : 1;
 
@@ -87,14 +87,11 @@ for (const [what, { agreed, asked }] of tally) {
   await score.check(what, () => ok(agreed >= LEAST_AGREEMENT * asked));
 }
 
-const files = linesOf(join(REAL, 'MANIFEST.tsv'))
-  .slice(1)
-  .filter((_, i) => i % step === 0)
-  .map((row) => row.split('\t')[0]);
+const files = wgslFiles().filter((_, i) => i % step === 0);
 let accepted = 0;
-for (const fileName of files) {
-  await score.check(fileName, () => {
-    const error = errorOf(check(readFileSync(join(REAL, fileName), 'utf8'), { fileName }));
+for (const { path, file } of files) {
+  await score.check(path, () => {
+    const error = errorOf(check(readFileSync(file, 'utf8'), { fileName: path }));
     ok(!error, `${error?.line}: ${error?.message}`);
     accepted++;
   });

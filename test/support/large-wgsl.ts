@@ -11,7 +11,7 @@ const shader = (body: string, before = ''): string =>
 const doublingStructs = (count: number): string =>
   `struct S0 { a: i32 } ${repeat(count, (i) => `struct S${i + 1} { a: S${i}, b: S${i} } `)}`;
 const BUFFER = '@group(0) @binding(0) var<storage, read_write> b';
-const DEEP = 100_000;
+const DEEP = 20_000;
 
 export const WGSL_EXCESSES: typeof EXCESSES = [
   ['a huge file', LIMITS.sourceSize, 1, () => ' '.repeat(LIMITS.sourceSize + 1)],
