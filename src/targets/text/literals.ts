@@ -21,7 +21,9 @@ const LARGEST_F32 = 3.4028234663852886e38;
 
 /** A decimal past the largest number is an error, even if it would round to that. */
 const asF32 = (x: number): number => (x > LARGEST_F32 ? 0 : Math.fround(x));
-const asF16 = (x: number): number => (x > 65504 ? 0 : roundToHalf(x));
+
+/** Dawn rounds an `f16` toward zero and naga to the nearest, so a decimal will do only if the two agree on it. */
+const asF16 = (x: number): number => (x > 65504 || roundToHalf(x) > x ? 0 : roundToHalf(x));
 
 /**
  * A bare number is an `f32` or an `i32`, so those need no suffix. A minus sign is an operator, as it is in the grammar.
