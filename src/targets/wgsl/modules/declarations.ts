@@ -6,7 +6,8 @@ import type { Module } from '../../../ir/module.js';
 import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
 import { isPortList, type Port, type Ports } from '../../../ir/signature.js';
 import { asStruct } from '../../../ir/type-queries.js';
-import { atomicOf, innermostElement, type Override, type StructType, type Type, U64 } from '../../../ir/types.js';
+import { atomicOf, innermostElement, type Override, type StructType, type Type, U32, U64 } from '../../../ir/types.js';
+import { asNumber, partsOf, type Value } from '../../../ir/values.js';
 import { call, type Expression, leaf, template, word } from '../../text/expression.js';
 import type { LimitCheck } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
@@ -17,6 +18,7 @@ import { attribute, Declarations, spelledTemplate } from '../emit/declarations.j
 import { builtinName } from '../emit/entry-point.js';
 import { spellOperation } from '../emit/operations.js';
 import { isReserved } from '../emit/reserved.js';
+import { isMask, isPackedTable } from './hexadecimal.js';
 import { findScalarLookups } from './lookups.js';
 
 export interface ModuleStyle extends Style {
@@ -26,22 +28,17 @@ export interface ModuleStyle extends Style {
 
 const INTERPOLATIONS = { smooth: 'perspective', noperspective: 'linear', flat: 'flat' };
 
-export function portAttributes({
-  builtin,
-  location = 0,
-  index,
-  interpolation,
-  sampling,
-  invariant,
-  depth,
-}: Port): Expression[] {
+/** Minified code leaves out an interpolation that is the default. */
+export function portAttributes(port: Port, { minify }: Style): Expression[] {
+  const { builtin, location = 0, index, interpolation, sampling, invariant, depth } = port;
   const list = [
     builtin ? attribute('builtin', builtinName(builtin), ...(depth ? [depth] : [])) : attribute('location', location),
   ];
   if (invariant) list.unshift(attribute('invariant'));
   if (index !== undefined) list.push(attribute('blend_src', index));
-  if (interpolation || sampling)
-    list.push(attribute('interpolate', INTERPOLATIONS[interpolation ?? 'smooth'], ...(sampling ? [sampling] : [])));
+  const isDefault = interpolation === 'smooth' && (sampling ?? 'center') === 'center';
+  if (interpolation && !(minify && isDefault))
+    list.push(attribute('interpolate', INTERPOLATIONS[interpolation], ...(sampling ? [sampling] : [])));
   return list;
 }
 
@@ -128,7 +125,7 @@ export class ModuleDeclarations extends Declarations {
   protected override memberAttributes(type: StructType, index: number): Expression[] {
     const port = this.ports.get(type)?.[index];
     const { size, align } = type.members[index];
-    const list = port ? portAttributes(port) : [];
+    const list = port ? portAttributes(port, this.style) : [];
     if (align) list.push(attribute('align', align));
     if (size) list.push(attribute('size', size));
     return list;
@@ -159,6 +156,17 @@ export class ModuleDeclarations extends Declarations {
     const name = this.nameOf(type, 'Sized');
     this.constants.push(new Declaration([word('alias')], name, undefined, spelled));
     return name;
+  }
+
+  override value(type: Type, value: Value): Expression {
+    const hexadecimal = (n: number, digits: number): Expression => word(`0x${n.toString(16).padStart(digits, '0')}u`);
+    if (type === U32 && isMask(asNumber(value))) return hexadecimal(asNumber(value), 0);
+    const words = type.kind === 'array' && type.element === U32 ? partsOf(value).map(asNumber) : [];
+    if (words.length === 0 || !isPackedTable(words)) return super.value(type, value);
+    return this.construct(
+      type,
+      words.map((n) => hexadecimal(n, 8)),
+    );
   }
 
   /** Spells an override-expression in place, so that the module gains no override. */

@@ -20,9 +20,6 @@ import { spellImageOperation } from '../emit/images.js';
 import { hasLocation, isResource, type ModuleDeclarations, portAttributes } from './declarations.js';
 import { isConvertedInteger, isQuery } from './lookups.js';
 
-const attributesOf = (ports: Ports | undefined): Expression[] =>
-  ports && !isPortList(ports) ? portAttributes(ports) : [];
-
 const PAIR = vectorOf(U32, 2);
 const wordsOf = ({ type, value }: Inst): Value =>
   evaluate({ op: Op.bitcast, type: PAIR, args: [{ type }], imm: 0 }, [value]);
@@ -44,10 +41,14 @@ export class ModuleFunction extends WgslFunction<ModuleDeclarations> {
         attribute('subgroup_size', typeof subgroupSize === 'number' ? subgroupSize : declarations.size(subgroupSize)),
       );
     const result = definition.result && {
-      qualifiers: attributesOf(entryPoint.signature?.result),
+      qualifiers: this.attributesOf(entryPoint.signature?.result),
       type: definition.result.type,
     };
     return { kind: 'function', span, name, parameters, result, body, attributes };
+  }
+
+  private attributesOf(ports: Ports | undefined): Expression[] {
+    return ports && !isPortList(ports) ? portAttributes(ports, this.declarations.style) : [];
   }
 
   protected override parameter(param: Inst, index: number): Declaration {
@@ -55,7 +56,7 @@ export class ModuleFunction extends WgslFunction<ModuleDeclarations> {
     const ports = this.entryPoint?.signature?.parameters[index];
     const type = declarations.parameterType(param);
     const name = hasLocation(ports) ? this.inputName(param) : this.parameterName(param);
-    return new Declaration(attributesOf(ports), name, type, undefined, param.span);
+    return new Declaration(this.attributesOf(ports), name, type, undefined, param.span);
   }
 
   /** An input keeps its name, unless inlining has brought in a mention of the resource that it hides. */
