@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { entryFile, scratchFolder } from '../judges/packed.js';
-import { type CorpusFile, SHARED } from '../judges/setup.js';
+import { SHARED } from '../judges/setup.js';
 import { launch, serve } from '../judges/web/browser.js';
-import type { Duration } from './samples.js';
+import type { BenchFile, Duration } from './samples.js';
 
 /** Statements that compile `shaders`. */
 const PAGES: Record<string, string> = {
@@ -14,16 +14,17 @@ const PAGES: Record<string, string> = {
   naga: `const api = await import('/naga/naga.js');
     await api.default();
     for (const { source, stage } of shaders) {
-      const module = typeof source === 'string' ? api.parseGlsl(source, { stage }) : api.parseSpirv(source);
+      const parse = typeof source !== 'string' ? api.parseSpirv : stage ? api.parseGlsl : api.parseWgsl;
+      const module = parse(source, { stage });
       api.writeWgsl(module, api.validate(module), {});
     }`,
 };
 
 /** The shaders are fetched before the clock starts. */
-const timed = (compiler: string, files: CorpusFile[]): string => `(async () => {
+const timed = (compiler: string, files: BenchFile[]): string => `(async () => {
   const shaders = await Promise.all(${JSON.stringify(files)}.map(async ({ path, language, stage }) => {
     const response = await fetch('/corpus/' + path);
-    return { stage, source: language === 'glsl' ? await response.text() : await response.bytes() };
+    return { stage, source: language === 'spirv' ? await response.bytes() : await response.text() };
   }));
   const start = performance.now();
   ${PAGES[compiler]}
@@ -31,7 +32,7 @@ const timed = (compiler: string, files: CorpusFile[]): string => `(async () => {
 })()`;
 
 export interface Chromium {
-  measure(compiler: string, files: CorpusFile[]): Promise<Duration>;
+  measure(compiler: string, files: BenchFile[]): Promise<Duration>;
   close(): Promise<void>;
 }
 

@@ -16,9 +16,10 @@ async function naga() {
   const api = await import(peerFile('naga-wasm/dist/wasm/naga.js'));
   api.initSync({ module: readFileSync(peerFile('naga-wasm/dist/wasm/naga_bg.wasm')) });
   return (shader) => {
-    const module = isGlsl(shader)
-      ? api.parseGlsl(shader.source, { stage: shader.stage })
-      : api.parseSpirv(shader.source);
+    const { source, stage } = shader;
+    // A text without a stage is WGSL.
+    const parse = typeof source !== 'string' ? api.parseSpirv : stage ? api.parseGlsl : api.parseWgsl;
+    const module = parse(source, { stage });
     let info;
     try {
       info = api.validate(module);

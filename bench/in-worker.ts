@@ -3,8 +3,11 @@ import { entryFile } from '../judges/packed.js';
 
 export const PEERS = ['naga', 'glslang.wasm + twgsl'];
 
+/** Only naga reads WGSL. */
+export const peersFor = (language: string): string[] => (language === 'wgsl' ? ['naga'] : PEERS);
+
 /** A shader for `worker.mjs`: a file, or text. */
-export type Job = { stage: string } & ({ file: string } | { text: string });
+export type Job = { stage?: string } & ({ file: string } | { text: string });
 
 /** Node's flags for a worker that collects garbage at will, and fails if its heap outgrows `megabytes`. */
 export const heapFlags = (megabytes: number): string[] => [`--max-old-space-size=${megabytes}`, '--expose-gc'];

@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { scratchFolder } from '../judges/packed.js';
-import { type CorpusFile, GLSLC_FLAGS, installed } from '../judges/setup.js';
-import type { Duration } from './samples.js';
+import { GLSLC_FLAGS, installed } from '../judges/setup.js';
+import type { BenchFile, Duration } from './samples.js';
 
 /** Runs the commands one after another. */
 export function timeCommands(commands: string[][], cwd: string): Required<Duration> {
@@ -19,7 +19,7 @@ export function timeCommands(commands: string[][], cwd: string): Required<Durati
 }
 
 /** Gives the copies, each with its name in `folder` as its `file`. They are numbered, since the corpus repeats names. */
-export function copyInto(folder: string, shaders: CorpusFile[]): CorpusFile[] {
+export function copyInto(folder: string, shaders: BenchFile[]): BenchFile[] {
   return shaders.map((shader, i) => {
     const file = i + extname(shader.file);
     copyFileSync(shader.file, join(folder, file));
@@ -28,7 +28,7 @@ export function copyInto(folder: string, shaders: CorpusFile[]): CorpusFile[] {
 }
 
 /** One process for each dialect. */
-export function glslcCommands(shaders: CorpusFile[]): string[][] {
+export function glslcCommands(shaders: BenchFile[]): string[][] {
   return Object.entries(GLSLC_FLAGS).flatMap(([dialect, flags]) => {
     const files = shaders.filter((shader) => shader.dialect === dialect).map(({ file }) => file);
     return files.length > 0 ? [[installed('bin/glslc'), '-O', '-c', ...flags, ...files]] : [];
@@ -36,14 +36,14 @@ export function glslcCommands(shaders: CorpusFile[]): string[][] {
 }
 
 /** One process for each module, since it takes no more. */
-export function spirvOptCommands(shaders: CorpusFile[]): string[][] {
+export function spirvOptCommands(shaders: BenchFile[]): string[][] {
   return shaders.map(({ file }) => [installed('bin/spirv-opt'), '-O', '--skip-validation', file, '-o', 'out.spv']);
 }
 
 /** The best of three CPU times, and how much of it goes to starting the processes. */
 export function nativeTime(
   commandsFor: typeof glslcCommands,
-  shaders: CorpusFile[],
+  shaders: BenchFile[],
 ): { milliseconds: number; starting: number } {
   const folder = scratchFolder();
   const commands = commandsFor(copyInto(folder, shaders));

@@ -1,8 +1,7 @@
 /** tepui once V8 has optimized it, beside its peers on the corpus's `bench` set, in one run. */
-import type { CorpusFile } from '../judges/setup.js';
-import { acceptedBy, inWorker, PEERS } from './in-worker.js';
+import { acceptedBy, inWorker, peersFor } from './in-worker.js';
 import { glslcCommands, nativeTime, spirvOptCommands } from './native.js';
-import { benchSet, LANGUAGES } from './samples.js';
+import { type BenchFile, benchSet, LANGUAGES, type Language } from './samples.js';
 import { printTable } from './table.js';
 
 interface Warm {
@@ -11,7 +10,13 @@ interface Warm {
   resident: number;
 }
 
-export function compare(language: CorpusFile['language']): void {
+/** The native tools do not read WGSL. */
+const AGAINST_NATIVE = [
+  ['tepui', 'WGSL'],
+  ['tepui to SPIR-V', 'SPIR-V'],
+];
+
+export function compare(language: Language): void {
   const title = LANGUAGES[language];
   const all = benchSet(language);
   const ours = acceptedBy('tepui', all);
@@ -20,7 +25,7 @@ export function compare(language: CorpusFile['language']): void {
   ];
   const addRow = (
     name: string,
-    files: CorpusFile[],
+    files: BenchFile[],
     peer: Partial<Warm>,
     own = inWorker<Warm>('tepui', 'warm', files),
   ): void => {
@@ -30,17 +35,14 @@ export function compare(language: CorpusFile['language']): void {
   };
 
   const [nativeName, native] = language === 'glsl' ? ['glslc -O', glslcCommands] : ['spirv-opt -O', spirvOptCommands];
-  for (const [compiler, target] of [
-    ['tepui', 'WGSL'],
-    ['tepui to SPIR-V', 'SPIR-V'],
-  ]) {
+  for (const [compiler, target] of language === 'wgsl' ? [] : AGAINST_NATIVE) {
     const files = acceptedBy(compiler, all);
     const own = inWorker<Warm>(compiler, 'warm', files);
     const { milliseconds, starting } = nativeTime(native, files);
     addRow(`${nativeName}, tepui to ${target}`, files, { milliseconds }, own);
     addRow('  less starting its processes', files, { milliseconds: milliseconds - starting }, own);
   }
-  for (const peer of PEERS) {
+  for (const peer of peersFor(language)) {
     const files = acceptedBy(peer, ours);
     addRow(peer, files, inWorker<Warm>(peer, 'warm', files));
   }

@@ -8,9 +8,11 @@ import { wholeProcess } from './whole-process.js';
 
 const PARTS: Record<string, () => unknown> = {
   'whole-process': wholeProcess,
-  'first-use': firstUse,
+  'first-use': () => firstUse(['glsl', 'spirv']),
+  'first-use-wgsl': () => firstUse(['wgsl']),
   glsl: () => compare('glsl'),
   spirv: () => compare('spirv'),
+  wgsl: () => compare('wgsl'),
   growth,
   heap,
   cpu: () => execFileSync(process.execPath, [...process.execArgv, 'bench/cpu.ts'], { stdio: 'inherit' }),

@@ -1,8 +1,16 @@
 /** What the measurements of fresh processes share: which shaders they take, and how their runs are summed up. */
 import { statSync } from 'node:fs';
 import { type CorpusFile, corpus } from '../judges/setup.js';
+import { wgslFiles } from '../judges/wgsl/real-files.js';
 
-export const LANGUAGES = { glsl: 'GLSL', spirv: 'SPIR-V' } as const;
+export const LANGUAGES = { glsl: 'GLSL', spirv: 'SPIR-V', wgsl: 'WGSL' } as const;
+
+export type Language = keyof typeof LANGUAGES;
+
+/** A WGSL file has no stage, since all its entry points are compiled. */
+export interface BenchFile extends Pick<CorpusFile, 'path' | 'file'>, Partial<Pick<CorpusFile, 'stage' | 'dialect'>> {
+  language: Language;
+}
 
 const COUNTS = [1, 20, 120];
 const RUNS = 5;
@@ -13,11 +21,13 @@ export interface Duration {
   cpu?: number;
 }
 
-export const benchSet = (language: string): CorpusFile[] =>
-  corpus(language as CorpusFile['language']).filter(({ bench }) => bench);
+export function benchSet(language: string): BenchFile[] {
+  const files = language === 'wgsl' ? wgslFiles() : corpus(language as CorpusFile['language']);
+  return files.filter(({ bench }) => bench).map((file) => ({ ...file, language: language as Language }));
+}
 
 /** 1, 20 and 120 of `files`, or as many as there are, spread evenly over their sizes. The single one is the median. */
-export function samplesOf(files: readonly CorpusFile[]): CorpusFile[][] {
+export function samplesOf<File extends Pick<BenchFile, 'file'>>(files: readonly File[]): File[][] {
   const bySize = files.toSorted((a, b) => statSync(a.file).size - statSync(b.file).size);
   return [...new Set(COUNTS.map((count) => Math.min(count, files.length)))].map((count) => {
     const chosen = Array.from({ length: count }, (_, i) => bySize[Math.floor(((i + 0.5) * files.length) / count)]);

@@ -10,7 +10,8 @@ const TARGETS = { spirv: 'SPIR-V', wgsl: 'WGSL' };
 
 export async function wholeProcess(): Promise<void> {
   const rows = [['', 'peer', 'shaders', ...COMPARISON_COLUMNS]];
-  for (const [language, title] of Object.entries(LANGUAGES)) {
+  for (const language of ['glsl', 'spirv'] as const) {
+    const title = LANGUAGES[language];
     const [peer, peerCommands] = language === 'glsl' ? ['glslc -O', glslcCommands] : ['spirv-opt -O', spirvOptCommands];
     for (const sample of samplesOf(benchSet(language))) {
       const folder = scratchFolder();
