@@ -30,7 +30,7 @@ function provablyDiffer(a: Inst, b: Inst): boolean {
 }
 
 /**
- * Any two storage bindings may alias, even two elements of one array of blocks. A parameter may point to any global of
+ * Any two storage bindings may alias, even two elements of one array of blocks. A parameter or a view may point to any global of
  * its space, but the locals that are passed to a call never overlap.
  */
 export function mayAlias(a: Inst, b: Inst): boolean {
@@ -39,7 +39,7 @@ export function mayAlias(a: Inst, b: Inst): boolean {
   const root = rootOf(a);
   const other = rootOf(b);
   if (root !== other)
-    return space === 'storage' || (space !== 'function' && (root.op === Op.param || other.op === Op.param));
+    return space === 'storage' || (space !== 'function' && (root.op !== Op.global || other.op !== Op.global));
   let first = a;
   let second = b;
   let excess = depthOf(a) - depthOf(b);

@@ -2,6 +2,7 @@
 
 import type { Decorations } from '../ir/interface.js';
 import { typeName } from '../ir/type-name.js';
+import { isBytes } from '../ir/type-queries.js';
 import type { ImageType, MatrixType, Type, VectorType } from '../ir/types.js';
 import { textureFormatName } from './formats.js';
 
@@ -26,6 +27,7 @@ export function templateOf(type: VectorType | MatrixType | ImageType, access: Ac
 
 /** `access` is that of a storage texture, whose type includes it in WGSL. */
 export function wgslTypeName(type: Type, access?: Access): string {
+  if (type.kind === 'array' && isBytes(type)) return type.length ? `buffer<${type.length}>` : 'buffer';
   if (type.kind === 'array') return `array<${wgslTypeName(type.element)}${type.length ? `, ${type.length}` : ''}>`;
   if (type.kind !== 'vector' && type.kind !== 'matrix' && type.kind !== 'image') return typeName(type);
   const [name, ...args] = templateOf(type, access);

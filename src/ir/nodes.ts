@@ -35,6 +35,12 @@ export enum Flag {
   writeonly = 16,
   /** On `neg`, `abs` or `swizzle`: it is a modifier of an operand of its only user. See `fold-modifiers`. */
   folded = 32,
+  /**
+   * In the source, all operands depend on overrides alone, or with `checkedRest` all but the first. So the creation of
+   * a pipeline already fails for values that are out of range, and a target need not prevent that.
+   */
+  checked = 64,
+  checkedRest = 128,
 }
 
 /** The case labels of one region of a `switch`. Exactly one region has `'default'` among its labels. */

@@ -15,7 +15,16 @@ import { typeName } from './type-name.js';
 import { BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
 
-export const FLAG_NAMES = ['precise', 'mediump', 'lowp', 'readonly', 'writeonly', 'folded'] as const;
+export const FLAG_NAMES = [
+  'precise',
+  'mediump',
+  'lowp',
+  'readonly',
+  'writeonly',
+  'folded',
+  'checked',
+  'checkedRest',
+] as const;
 
 /** Calls that share `kept` give each value the same name, so that a diff of their output shows only real changes. */
 export function printModule(module: Module, kept = new Map<Func, Names>()): string {

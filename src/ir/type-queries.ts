@@ -11,6 +11,7 @@ import {
   type ScalarType,
   type StructType,
   type Type,
+  U8,
   vectorOf,
 } from './types.js';
 
@@ -24,6 +25,11 @@ export function isComposite(type: Type): type is CompositeType {
 
 export function isAggregate(type: Type): type is ArrayType | StructType {
   return type.kind === 'array' || type.kind === 'struct';
+}
+
+/** The IR holds WGSL's `buffer` as an array of bytes. */
+export function isBytes(type: Type): boolean {
+  return type.kind === 'array' && type.element === U8;
 }
 
 export function isHandle(type: Type): type is ImageType | SamplerType {

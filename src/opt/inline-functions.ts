@@ -12,7 +12,7 @@ import { Cloner } from '../ir/clone.js';
 import { mustGet } from '../ir/collections.js';
 import { before, endOf, insertRange } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { depthOf, type Func, type Inst } from '../ir/nodes.js';
+import { depthOf, type Func, type Inst, isIntrinsic } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
@@ -60,6 +60,7 @@ export interface InlineOptions {
 
 export function inlineFunctions(module: Module, { inline, costs: { inlineGrowth = -1 } }: InlineOptions): boolean {
   return run(module, (call, { calls, operations, depth }, growth) => {
+    if (call.args.some((arg) => isIntrinsic(arg, 'narrowBuffer'))) return false;
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
       return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;

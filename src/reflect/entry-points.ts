@@ -9,6 +9,7 @@ import { alignUp } from '../ir/layout.js';
 import type { EntryPoint, Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { inputsOf, type NamedPort, outputsOf, type StaticUse } from '../ir/signature.js';
+import { isBytes } from '../ir/type-queries.js';
 import { F32, structOf } from '../ir/types.js';
 import { type DeclaredResource, describeBindings, noteResources, type Sampling } from './bindings.js';
 import { defined } from './json.js';
@@ -92,7 +93,7 @@ function completeBinding(binding: Binding, variable: Variable): Binding {
     binding.type = wgslTypeName(type);
     const least = minimumSize(type, variable.layout);
     binding.buffer.minBindingSize = type.kind === 'struct' ? alignUp(least, variable.layout.align) : least;
-    if (type.kind !== 'struct') binding.members = [describeWhole(variable)];
+    if (type.kind !== 'struct' && !isBytes(type)) binding.members = [describeWhole(variable)];
   } else if (type.kind === 'image' && type.dim === 'external') {
     const { name, group, declaredBinding, used } = binding;
     const point = { name, group, binding: binding.binding, declaredBinding, used };

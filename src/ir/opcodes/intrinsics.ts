@@ -6,7 +6,7 @@
  * A target without a row reports an error at the instruction.
  */
 import type { Stage } from '../interface.js';
-import { isScalarOrVector } from '../type-queries.js';
+import { isBytes, isScalarOrVector } from '../type-queries.js';
 import { BOOL, I32, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
 import { Effect, fixed, INTEGERS, type Signature, single, uniform } from './info.js';
 import { Trait } from './traits.js';
@@ -50,6 +50,13 @@ const SIGNED_BYTES = vectorOf(I32, 4);
 const UNSIGNED_BYTES = vectorOf(U32, 4);
 
 const pure = (operands: Type[], result: Type): IntrinsicInfo => ({ ...fixed(operands, result), effects: Effect.none });
+
+/** The row of an operation that takes a pointer to an array of bytes and `count` integers, and gives another pointer. */
+function view(count: number): IntrinsicInfo {
+  const accepts: Signature['accepts'] = ([bytes, ...numbers], result) =>
+    bytes.kind === 'pointer' && isBytes(bytes.pointee) && numbers.length === count && pointsInto(result, [bytes.space]);
+  return { accepts, effects: Effect.none };
+}
 
 /** The accesses by offset, which no source language has. */
 export const BY_OFFSET = {
@@ -104,6 +111,18 @@ const ROWS = {
   unpack4xI8: pure([U32], SIGNED_BYTES),
   unpack4xU8: pure([U32], UNSIGNED_BYTES),
   ...BY_OFFSET,
+  /** Gives a pointer to a value of any type, at an offset in a `buffer`. An array view also has a size in bytes. */
+  bufferView: view(1),
+  bufferArrayView: view(2),
+  /** Makes a pointer to a `buffer` one to a shorter or unsized one. Only a call can take the result. */
+  narrowBuffer: view(0),
+  bufferLength: {
+    ...single(
+      (bytes) => bytes.kind === 'pointer' && isBytes(bytes.pointee),
+      () => U32,
+    ),
+    effects: Effect.none,
+  },
   /** Does nothing, but counts as a static use of its operand, which may be of any type. */
   mention: {
     accepts: (operands, result) => operands.length === 1 && result === VOID,

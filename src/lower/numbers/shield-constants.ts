@@ -87,12 +87,18 @@ export function shieldConstants(module: Module): boolean {
     let hidden = -1;
     const checked = CHECKED_OPERANDS[op];
     if (checked?.every((i) => isKnown(args[i]))) {
-      if (!checked.every((i) => isLiteral(args[i])) || !passesCheck(inst)) hidden = checked[checked.length - 1];
+      const isSafe = checked.every((i) => isLiteral(args[i])) ? passesCheck(module, inst) : needsNoShield(module, inst);
+      if (!isSafe) hidden = checked[checked.length - 1];
+    }
+    if (op === Op.intrinsic && inst.type.kind === 'pointer' && !(inst.flags & Flag.checkedRest)) {
+      // Whether a view fits in its buffer is checked as far as its offset and size are known.
+      for (let i = 1; i < args.length; i++) if (isKnown(args[i])) args[i] = builder.op(Op.opaque, args[i]);
+      changed = true;
     }
     if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
       const firstOverride = args.findIndex((arg) => !isLiteral(arg));
       if (firstOverride < 0) hidden = 0;
-      else if (canFail(inst)) hidden = firstOverride;
+      else if (!(inst.flags & Flag.checked) && canFail(inst)) hidden = firstOverride;
       else specialized.add(inst);
     }
     // Some targets cannot index an output dynamically. An index out of bounds is undefined, so 0 will do.
@@ -103,13 +109,19 @@ export function shieldConstants(module: Module): boolean {
   return changed;
 }
 
+/** Whether an operation whose checked operands depend on overrides fails only where the source does. */
+function needsNoShield({ rules }: Module, { op, type, flags }: Inst): boolean {
+  if (flags & (op === Op.smoothstep ? Flag.checked : Flag.checkedRest)) return true;
+  return rules.followsWebGpu === true && op === Op.div && type.scalar?.class === 'float';
+}
+
 /** Whether some specialization could make the operation overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
   const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && type.scalar === F32);
   return op === Op.shl || (!isSafe && (!isScalarOrVector(type) || type.scalar.class === 'float'));
 }
 
-function passesCheck(inst: Inst): boolean {
+function passesCheck({ rules }: Module, inst: Inst): boolean {
   if (inst.op === Op.access || inst.op === Op.extract) {
     const base = inst.args[0];
     const whole = inst.op === Op.access ? base.pointee : base.type;
@@ -119,8 +131,11 @@ function passesCheck(inst: Inst): boolean {
   }
   if (!OPCODES[inst.op].evaluator) return (constantIndex(inst.args[1]) ?? 0) < LARGEST_SUBGROUP;
   const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
-  // Falling edges are defined, but were refused by earlier versions of WGSL.
-  if (inst.op === Op.smoothstep) return componentsOf(operands[0]).every((low, i) => low < componentsOf(operands[1])[i]);
+  if (inst.op === Op.smoothstep) {
+    // Falling edges are defined, but were refused by earlier versions of WGSL. Its own authors may rely on them.
+    const highs = componentsOf(operands[1]);
+    return componentsOf(operands[0]).every((low, i) => (rules.followsWebGpu ? low !== highs[i] : low < highs[i]));
+  }
   return isDefined(inst, operands);
 }
 

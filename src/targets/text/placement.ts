@@ -234,11 +234,12 @@ export class Placement {
     return isSimple && args.every((arg) => arg.op === Op.override || arg.op === Op.constant);
   }
 
-  /** The nearest position ahead that may change what `inst` reads. Buffers may alias one another. */
+  /** The nearest position ahead that may change what `inst` reads. Buffers, and views of them, may alias one another. */
   private nextOverwrite(inst: Inst): number {
     if (inst.op !== Op.load) return this.ahead.globalWrite;
     const root = rootOf(inst.args[0]);
     if (root.space === 'function') return this.nextStore[root.id];
+    if (root.op === Op.intrinsic) return this.ahead.globalWrite;
     return Math.min(this.ahead.clobber, root.space === 'storage' ? this.ahead.bufferWrite : this.nextStore[root.id]);
   }
 
@@ -289,7 +290,7 @@ export class Placement {
 
 /** Paths and handles cannot be given names. */
 function mustBeInPlace({ op, type }: Inst): boolean {
-  return op === Op.access || isHandle(type);
+  return op === Op.access || isHandle(type) || (op === Op.intrinsic && type.kind === 'pointer');
 }
 
 /** Whether an instruction reads as part of a name, and so adds nothing to an expression's size. */

@@ -1,4 +1,6 @@
 /** The built-in functions that give a type to the bytes of a `buffer`. */
+import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { Recipe } from '../../shared/recipes.js';
 import { isHostShareable, typeName } from '../types/queries.js';
 import { type BufferType, pointerTo, Trait, type Type, U32 } from '../types/types.js';
 import type { Candidate, Check, Family, Row } from './family.js';
@@ -30,6 +32,11 @@ function fitsIn(buffer: BufferType, type: Type): Check {
   };
 }
 
+const viewRecipe =
+  (name: Intrinsic): Recipe =>
+  (b, args, type) =>
+    b.intrinsic(name, args, 0, type);
+
 /** The family of `bufferView`, or if the view has a size that of `bufferArrayView`. */
 function viewing(hasSize: boolean): Family {
   const viewed = `a host-shareable type without atomics${hasSize ? ' that ends in a runtime-sized array' : ''}`;
@@ -42,7 +49,10 @@ function viewing(hasSize: boolean): Family {
       if (hasSize && !stride) return [];
       if (pointer.store.length && start + stride > pointer.store.length) return [];
       const parameters = [pointer, indexType(offset), ...(hasSize ? [indexType(size)] : [])];
-      const meaning = { recipe: undefined, check: fitsIn(pointer.store, type) };
+      const meaning = {
+        recipe: viewRecipe(hasSize ? 'bufferArrayView' : 'bufferView'),
+        check: fitsIn(pointer.store, type),
+      };
       return [{ parameters, result: pointerTo(pointer.space, type, pointer.access), meaning }];
     },
     usage: () => `(ptr<buffer>, offset${hasSize ? ', size' : ''}), and gives ${viewed} and that fits in the buffer`,
@@ -52,7 +62,7 @@ function viewing(hasSize: boolean): Family {
 export function bufferViewFunctions(): Row[] {
   const length = onPointer(
     "a pointer to a 'buffer'",
-    { recipe: undefined },
+    { recipe: viewRecipe('bufferLength') },
     (pointer) => pointer.store.kind === 'buffer' && { parameters: [pointer], result: U32 },
   );
   return [

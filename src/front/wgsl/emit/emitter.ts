@@ -88,7 +88,7 @@ export class Emitter implements TypeContext, Reporter {
     return fn;
   }
 
-  get keepsAtomics(): boolean {
+  get hasBareBuffers(): boolean {
     return this.target.bareBuffers ?? false;
   }
 

@@ -1,5 +1,5 @@
 /** Emits IR for expressions. Operands are evaluated from left to right, and a reference or a pointer is an IR pointer. */
-import { type Inst, isConstantWhere } from '../../../ir/nodes.js';
+import { Flag, type Inst, isConstantWhere } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { evaluate } from '../../../ir/opcodes/table.js';
 import { isAggregate, partCount } from '../../../ir/type-queries.js';
@@ -33,7 +33,18 @@ function emitRest(e: Emitter, expr: Chain, first: Inst): Inst {
   const args = [first];
   for (let i = 1; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
   const isSpecialized = expr.args.some((arg, i) => arg.phase === Phase.override && args[i].op === Op.constant);
-  return (isSpecialized && foldSpecialized(e, expr, args)) || emitOverload(e, expr.detail, args, expr.span);
+  const folded = isSpecialized && foldSpecialized(e, expr, args);
+  return folded || markChecked(emitOverload(e, expr.detail, args, expr.span), expr.args);
+}
+
+/** Records on an operation which of its operands the creation of a pipeline checks. */
+export function markChecked(value: Inst, operands: readonly Expr[]): Inst {
+  let latest = Phase.const;
+  for (let i = 1; i < operands.length; i++) latest = Math.max(latest, operands[i].phase);
+  if (latest === Phase.runtime || !value.parent || value.op === Op.param) return value;
+  if (operands[0].phase !== Phase.runtime) value.flags |= Flag.checked | Flag.checkedRest;
+  else if (latest === Phase.override || value.op === Op.intrinsic) value.flags |= Flag.checkedRest;
+  return value;
 }
 
 export function emitOverload(e: Emitter, overload: Overload, args: Inst[], span: Span): Inst {
@@ -98,7 +109,12 @@ function emitOther(e: Emitter, expr: Expr): Inst {
     case Kind.call: {
       const args = expr.args.map((arg) => emitValue(e, arg));
       b.span = expr.span;
-      return b.call(e.function(expr.detail), args);
+      const callee = e.function(expr.detail);
+      // Only a pointer to a buffer may differ in type from its parameter.
+      for (let i = 0; i < args.length; i++)
+        if (args[i].type !== callee.params[i].type)
+          args[i] = b.intrinsic('narrowBuffer', [args[i]], 0, callee.params[i].type);
+      return b.call(callee, args);
     }
     default:
       return expr.kind === Kind.apply ? emitOverload(e, expr.detail, [], expr.span) : emitValue(e, expr);
@@ -129,9 +145,9 @@ function emitIndex(e: Emitter, part: Part, base: Inst): Inst | number {
 function emitPart(e: Emitter, part: Part, base: Inst, index: Inst | number): Inst {
   const { b } = e;
   b.span = part.span;
-  if (base.type.kind === 'pointer') return b.access(base, index);
   if (part.kind === Kind.swizzle) return b.swizzle(base, part.detail);
-  const value = b.extract(base, index);
+  const value = base.type.kind === 'pointer' ? b.access(base, index) : b.extract(base, index);
+  if (typeof index !== 'number' && index.op !== Op.constant) markChecked(value, part.args);
   return part.phase === Phase.override ? (foldExtraction(e, value) ?? value) : value;
 }
 
@@ -158,5 +174,5 @@ function emitLoad(e: Emitter, reference: Expr, span: Span): Inst {
   const index = emitIndex(e, reference, base);
   const loadsWhole = base.pointee.kind === 'vector' && base.space !== 'storage' && base.space !== 'workgroup';
   b.span = span;
-  return loadsWhole ? b.extract(b.load(base), index) : b.load(b.access(base, index));
+  return loadsWhole ? b.extract(b.load(base), index) : b.load(emitPart(e, reference, base, index));
 }

@@ -7,7 +7,7 @@ import { type BranchEmitter, emitIfChain } from '../../shared/if-chains.js';
 import { type Expr, Kind, type ValueSymbol, type VariableSymbol } from '../tree/expressions.js';
 import type { Assignment, Block, Branch, For, Loop, Statement, Switch } from '../tree/statements.js';
 import type { Emitter } from './emitter.js';
-import { emitOverload, emitValue } from './expressions.js';
+import { emitOverload, emitValue, markChecked } from './expressions.js';
 
 export function emitBlock(e: Emitter, { statements }: Block): void {
   for (let i = 0; i < statements.length && !e.b.terminated; i++) emitStatement(e, statements[i]);
@@ -107,7 +107,7 @@ function emitAssignment(e: Emitter, { target, operator, value, span }: Assignmen
   if (operator) {
     b.span = target.span;
     const old = components ? b.swizzle(b.load(pointer), components) : b.load(pointer);
-    result = emitOverload(e, operator, [old, emitValue(e, value)], span);
+    result = markChecked(emitOverload(e, operator, [old, emitValue(e, value)], span), [target, value]);
   } else result = emitValue(e, value);
   b.span = span;
   if (components) b.storeComponents(pointer, components, result);

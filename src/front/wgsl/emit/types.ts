@@ -4,6 +4,8 @@ import { type Layout, layoutOf, structLayout } from '../../../ir/layout.js';
 import * as Ir from '../../../ir/types.js';
 import {
   type AddressSpace,
+  type ArrayType,
+  type BufferType,
   type OverrideCount,
   type StructType,
   type TextureType,
@@ -17,8 +19,8 @@ export function irSpace(space: AddressSpace): Ir.Space {
 
 /** What the translation needs of the emitter. */
 export interface TypeContext {
-  /** Whether atomics keep their own types. Otherwise they are plain integers. */
-  readonly keepsAtomics: boolean;
+  /** Whether atomics keep their own types, and a `buffer` may be an array of bytes. Otherwise atomics are plain integers. */
+  readonly hasBareBuffers: boolean;
   /** The length of an array that overrides size. */
   lengthOf(count: OverrideCount): number | Ir.Override;
   refuse(message: string): never;
@@ -59,17 +61,14 @@ export class Types {
         return Ir.VOID;
       case 'matrix':
         return Ir.matrixOf(type.scalar.ir, type.length, type.column.length);
-      case 'array': {
-        const length = type.count ? context.lengthOf(type.count) : type.length;
-        if (typeof length === 'number') return Ir.arrayOf(this.of(type.element), length);
-        return Ir.arrayOf(this.of(type.element), Math.max(1, Number(length.value)), length);
-      }
+      case 'array':
+        return this.array(this.of(type.element), type);
       case 'struct':
         return this.struct(type);
       case 'atomic': {
         // An atomic pair of words is a 64-bit integer, with its low word first.
         const cell = type.element.kind === 'scalar' ? type.element.ir : Ir.U64;
-        return context.keepsAtomics ? Ir.atomicOf(cell) : cell;
+        return context.hasBareBuffers ? Ir.atomicOf(cell) : cell;
       }
       case 'pointer':
       case 'reference':
@@ -79,8 +78,15 @@ export class Types {
       case 'sampler':
         return type.comparison ? Ir.COMPARISON_SAMPLER : Ir.SAMPLER;
       case 'buffer':
-        return context.refuse('buffer views are not supported');
+        return context.hasBareBuffers ? this.array(Ir.U8, type) : context.refuse('only WGSL output has buffer views');
     }
+  }
+
+  private array(element: Ir.Type, { count, length }: ArrayType | BufferType): Ir.Type {
+    const size = count ? this.context.lengthOf(count) : length;
+    return typeof size === 'number'
+      ? Ir.arrayOf(element, size)
+      : Ir.arrayOf(element, Math.max(1, Number(size.value)), size);
   }
 
   private struct(type: StructType): Ir.StructType {

@@ -45,7 +45,12 @@ export const WGSL_INTRINSICS: IntrinsicTable<string> = {
   pack4xU8Clamp: 'pack4xU8Clamp',
   unpack4xI8: 'unpack4xI8',
   unpack4xU8: 'unpack4xU8',
+  // `modules/function.ts` spells these.
   mention: '_',
+  bufferView: 'bufferView',
+  bufferArrayView: 'bufferArrayView',
+  narrowBuffer: '&',
+  bufferLength: 'bufferLength',
 };
 
 const DETAILS: Record<Derivative, string> = {

@@ -2,7 +2,7 @@
 import { KEYWORDS, RESERVED } from '../../../wgsl/words.js';
 
 const PREDECLARED = `array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison function private workgroup uniform
-  storage read write read_write immediate main
+  storage read write read_write bufferView bufferArrayView bufferLength main
   abs acos acosh all any arrayLength asin asinh atan atan2 atanh bitcast ceil clamp cos cosh countOneBits cross degrees
   determinant distance dot exp exp2 extractBits faceForward firstLeadingBit firstTrailingBit floor fma fract frexp
   insertBits inverseSqrt ldexp length log log2 max min mix normalize pow quantizeToF16 radians reflect refract
@@ -15,7 +15,7 @@ const FAMILIES = new RegExp(
     '(vec[234]|mat[234]x[234])[fhiu]?',
     'texture_(\\dd|cube|depth|storage|multisampled|external).*',
     '(r|rg|rgba?|bgra)\\d\\w*(norm|int|float)',
-    'texture(Sample\\w*|Gather\\w*|Load|Store|Dimensions|Num[A-Z]\\w*|Barrier)',
+    'texture(Sample([A-Z]\\w*)?|Gather(Compare)?|Load|Store|Dimensions|Num[A-Z]\\w*|Barrier)',
     '(atomic|subgroup)[A-Z]\\w*',
     'quad(Broadcast|Swap\\w+)',
     '(un)?pack\\dx\\d\\w*',

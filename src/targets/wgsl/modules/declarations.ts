@@ -5,7 +5,7 @@ import { templateOf } from '../../../interface/wgsl-type-names.js';
 import type { Module } from '../../../ir/module.js';
 import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
 import { isPortList, type Port, type Ports } from '../../../ir/signature.js';
-import { asStruct } from '../../../ir/type-queries.js';
+import { asStruct, isBytes } from '../../../ir/type-queries.js';
 import { atomicOf, innermostElement, type Override, type StructType, type Type, U32, U64 } from '../../../ir/types.js';
 import { asNumber, partsOf, type Value } from '../../../ir/values.js';
 import { call, type Expression, leaf, template, word } from '../../text/expression.js';
@@ -142,16 +142,19 @@ export class ModuleDeclarations extends Declarations {
 
   protected override spellType(type: Type): Expression {
     if (type === atomicOf(U64)) return template('atomic', 'vec2u');
-    if (type.kind !== 'array' || !type.override?.formula || !isOpen(this.module, type.override))
-      return super.spellType(type);
+    if (type.kind !== 'array') return super.spellType(type);
+    const { override } = type;
+    const isFormula = override?.formula !== undefined && isOpen(this.module, override);
+    if (!isFormula && !isBytes(type)) return super.spellType(type);
+    if (type.length === 0) return word('buffer');
+    const size = override ? this.size(override) : word(`${type.length}`);
     // A `>` in the length would close the template.
-    const size = this.size(type.override);
-    const length = size.precedence < Precedence.shift ? size : call(type.override.type.name, [size]);
-    const spelled = template('array', this.type(type.element), length);
+    const length = override && size.precedence >= Precedence.shift ? call(override.type.name, [size]) : size;
+    const spelled = isBytes(type) ? template('buffer', length) : template('array', this.type(type.element), length);
     const isPassed = this.module.functions.some(({ params }) =>
       params.some((param) => param.type.kind === 'pointer' && param.pointee === type),
     );
-    if (!isPassed) return spelled;
+    if (!isFormula || !isPassed) return spelled;
     // Each mention of an array whose length is an expression is a type of its own.
     const name = this.nameOf(type, 'Sized');
     this.constants.push(new Declaration([word('alias')], name, undefined, spelled));

@@ -5,11 +5,12 @@ import { type Inst, isIntrinsic } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { evaluate } from '../../../ir/opcodes/table.js';
 import { isPortList, type Ports } from '../../../ir/signature.js';
+import { swizzleLetters } from '../../../ir/swizzle.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import { U32, U64, vectorOf } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import { someInst } from '../../../ir/walk.js';
-import { call, type Expression, infix, word } from '../../text/expression.js';
+import { call, type Expression, infix, member, prefix, template, word } from '../../text/expression.js';
 import { literal } from '../../text/literals.js';
 import { Declaration, type Simple, simple } from '../../text/statements.js';
 import type { FunctionDefinition } from '../../text/tree.js';
@@ -110,9 +111,8 @@ export class ModuleFunction extends WgslFunction<ModuleDeclarations> {
       case Op.bitcast: {
         // WGSL holds a 64-bit integer as a pair of words.
         if (type === U64) return this.expression(first);
-        if (!isQuery(first) || !isConvertedInteger(inst) || !this.placement.isInPlace(first)) return undefined;
-        const unsigned = spellImageOperation(first, this, true);
-        return type.scalar === U32 ? unsigned : this.declarations.construct(type, [unsigned]);
+        const unsigned = isConvertedInteger(inst) ? this.unsignedSize(first) : undefined;
+        return unsigned && type.scalar !== U32 ? this.declarations.construct(type, [unsigned]) : unsigned;
       }
       case Op.atomicAdd: {
         const amount = this.negative(second);
@@ -125,12 +125,29 @@ export class ModuleFunction extends WgslFunction<ModuleDeclarations> {
           this.argument(first),
           this.expression(second),
         ]);
+      case Op.intrinsic:
+        return type.kind === 'pointer' ? this.view(inst) : undefined;
       case Op.ne:
         // WGSL leaves `!=` of a NaN open, so the author's operator stays, except in the test for a NaN itself.
         return first === second ? undefined : infix(this.expression(first), '!=', this.expression(second));
       default:
         return undefined;
     }
+  }
+
+  /** If a value is the result of a query or a part of it, spells it with the type that WGSL gives it. */
+  private unsignedSize(value: Inst): Expression | undefined {
+    if (!this.placement.isInPlace(value)) return undefined;
+    if (isQuery(value)) return spellImageOperation(value, this, true);
+    const whole = value.op === Op.swizzle ? this.unsignedSize(value.args[0]) : undefined;
+    return whole && member(whole, swizzleLetters(value));
+  }
+
+  /** Spells the memory that a view of a buffer points to. A call narrows a buffer without being told. */
+  private view({ intrinsic, args, pointee }: Inst): Expression {
+    if (intrinsic === 'narrowBuffer') return this.expression(args[0]);
+    const operands = args.map((arg) => this.argument(arg));
+    return prefix('*', call(template(intrinsic, this.declarations.type(pointee)), operands));
   }
 
   /** If an integer is plainly the negation of another, spells that one. */
