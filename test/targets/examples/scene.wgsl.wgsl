@@ -53,6 +53,6 @@ fn shade(in: Varyings) -> @location(0) vec4f {
 
 @compute @workgroup_size(side, side)
 fn count(@builtin(global_invocation_id) id: vec3u) {
-  atomicSub(&counts.bins[u32(vec2i(textureDimensions(maps)).x) % area], 1u);
+  atomicSub(&counts.bins[textureDimensions(maps).x % area], 1u);
   textureStore(ramp, id.x, textureLoad(maps, id.xy, id.z, 0));
 }
