@@ -27,8 +27,6 @@ const MOST_OF_MINIRAY = 0.85;
 const SLICE = { files: 12, bytes: 30_000, modules: 40 };
 /** The value for an override that has no default. */
 const ANY_VALUE = 4;
-/** This valid module asks for a workgroup that is beyond tepui's limit, and that no device could run. */
-const BEYOND_LIMITS = 'validation-language.jsonl:6260';
 
 const { values: flags } = parseArgs({
   options: { slice: { type: 'boolean' }, match: { type: 'string', default: '' } },
@@ -139,14 +137,13 @@ const modules = validModules().filter(({ name }, i) => matches(name) && (!flags.
 let validModuleCount = 0;
 for (const { name, code } of modules) {
   const isRight = await score.check(name, async () => {
-    if (name === BEYOND_LIMITS) return assert.throws(() => compile(code), /a workgroup may have/);
     for (const [variant, options] of Object.entries(VARIANTS)) {
       const compiled = compile(code, { language: 'wgsl', ...options });
       const errors = await dawnErrors(compiled.code);
       assert.deepEqual(errors, [], `${variant}: ${errors[0]}`);
     }
   });
-  validModuleCount += Number(isRight && name !== BEYOND_LIMITS);
+  validModuleCount += Number(isRight);
 }
 console.log(`${validModuleCount} of ${modules.length} valid modules of the conformance suite give valid WGSL`);
 device.destroy();

@@ -43,12 +43,15 @@ const FOR_ONE_ENTRY_POINT = [
   'capabilities',
 ] as const;
 
+/** An empty list or record asks for nothing. */
+const isSet = (value: unknown): boolean => Boolean(typeof value === 'object' ? Object.keys(value ?? {}).length : value);
+
 const TARGET = { ...WGSL_TARGET, frontEnd: { takesBareBuffers: true } };
 
 /** Whether this file compiles these sources, which must be WGSL, or IR that was read from it. */
 export function keepsInterface(sources: readonly NamedSource[], options: CompileOptions): boolean {
   const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
-  const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => options[name]);
+  const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => isSet(options[name]));
   const fits = sources.every(isWgsl) || (sources.length === 1 && isWholeModule(sources[0], options));
   return isPlain && !options.exports && fits;
 }

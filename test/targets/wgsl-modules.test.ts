@@ -67,6 +67,10 @@ it('writes one entry point if it is asked to, and each stage of a program', asyn
   expect(() => compileProgram({ vertex: SCENE, fragment: other })).toThrow(/uv/);
 });
 
+it('takes empty lists of capabilities, which the command line passes, for none', () => {
+  expect(compile(SCENE, { lower: [], capabilities: {} }).code).toBe(compile(SCENE).code);
+});
+
 it('keeps the functions of a module that has no entry point', async () => {
   const code = await optimized('fn twice(x: f32, p: ptr<storage, f32>) -> f32 { let two = 2.0; return two * *p; }');
   expect(code).toBe('fn twice(x: f32, p: ptr<storage, f32>) -> f32 {\n  return 2.0 * *p;\n}\n');

@@ -19,7 +19,7 @@ import { Emitter, type TargetTraits } from './emitter.js';
 import { emitValue } from './expressions.js';
 import { declareGlobal, isResource } from './globals.js';
 import { type OverrideOptions, Overrides } from './overrides.js';
-import { depthModeOf, signatureOf } from './signature.js';
+import { checkLocations, depthModeOf, signatureOf } from './signature.js';
 import { emitBlock } from './statements.js';
 
 export interface EmitOptions extends OverrideOptions, TargetTraits {
@@ -47,7 +47,9 @@ export function emitModule(program: Program, options: EmitOptions, diagnostics: 
   const variables = selected ? variablesFor(selected, program, options) : program.variables;
   const deferred = declareGlobals(e, variables, overrides);
   const entryPoints = selected ? [selected] : options.allFunctions ? [] : program.entryPoints;
-  for (const entryPoint of entryPoints) declareEntryPoint(e, entryPoint, overrides);
+  // Output that WebGPU takes as a module leaves to it what only a pipeline must satisfy.
+  const checksLimits = !options.bareBuffers || options.runsAtOnce === true;
+  for (const entryPoint of entryPoints) declareEntryPoint(e, entryPoint, overrides, checksLimits);
   if (entryPoints.length === 0) {
     const hidden = new Set(options.runsAtOnce ? [] : program.entryPoints.map((entry) => entry.function));
     const exported = program.functions.filter((symbol) => !hidden.has(symbol));
@@ -108,19 +110,20 @@ function declareGlobals(e: Emitter, symbols: readonly VariableSymbol[], override
   return deferred;
 }
 
-function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides): void {
+function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides, checksLimits: boolean): void {
   const { function: symbol, stage, workgroupSize, subgroupSize, uses } = entry;
   const modes: Modes = {};
   if (stage === 'compute') {
     const sides = workgroupSize.map((side) => overrides.size(side, 'the workgroup size'));
     modes.workgroupSize = [sides[0], sides[1] ?? 1, sides[2] ?? 1];
     const invocations = sides.reduce((all: number, side) => all * (typeof side === 'number' ? side : 1), 1);
-    if (invocations > LIMITS.workgroupSize)
+    if (checksLimits && invocations > LIMITS.workgroupSize)
       e.fail(workgroupSize[0].span, `a workgroup may have ${LIMITS.workgroupSize} invocations, not ${invocations}`);
   }
   if (subgroupSize) {
     const size = overrides.size(subgroupSize, 'the subgroup size');
-    if (typeof size === 'number') checkSubgroupSize(size, modes.workgroupSize?.[0], subgroupSize.span, e);
+    if (checksLimits && typeof size === 'number')
+      checkSubgroupSize(size, modes.workgroupSize?.[0], subgroupSize.span, e);
     modes.subgroupSize = size;
   }
   const depth = depthModeOf(symbol);
@@ -128,7 +131,8 @@ function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides):
 
   const entryPoint = e.module.addEntryPoint(stage, modes);
   entryPoint.fn = e.function(symbol);
-  entryPoint.signature = signatureOf(symbol, e);
+  entryPoint.signature = signatureOf(symbol);
+  if (checksLimits) checkLocations(entryPoint.signature, symbol.span, e);
   const values = [...uses.overrides].sort(bySpan).map(({ index }) => e.overrides[index]);
   const variableOf = ({ index }: { index: number }): Variable => e.globals[index].variable;
   entryPoint.staticUse = {

@@ -1,6 +1,7 @@
 /** Translates the attributes of an entry point's parameters and result into its signature. */
 import type { Builtin, Modes } from '../../../ir/interface.js';
 import type { EntrySignature, Port, Ports } from '../../../ir/signature.js';
+import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import type { Reporter } from '../tree/overload.js';
 import type { FunctionSymbol } from '../tree/program.js';
@@ -37,16 +38,17 @@ function portsOf(type: Type, io: IoAttributes | undefined, isInput: boolean): Po
   return type.kind === 'struct' ? type.members.map((member) => portOf(member.io, isInput)) : portOf(io, isInput);
 }
 
-export function signatureOf(
-  { parameters, result, resultIo, span }: FunctionSymbol,
-  reporter: Reporter,
-): EntrySignature {
+export function signatureOf({ parameters, result, resultIo }: FunctionSymbol): EntrySignature {
   const inputs = parameters.map(({ type, io }) => portsOf(type, io, true));
-  const outputs = result.kind === 'void' ? undefined : portsOf(result, resultIo, false);
-  // WGSL leaves the highest location to the device, so this limit applies to compiling and not to checking.
-  const far = [...inputs, outputs ?? []].flat().find(({ location = 0 }) => location > LIMITS.location);
+  return result.kind === 'void'
+    ? { parameters: inputs }
+    : { parameters: inputs, result: portsOf(result, resultIo, false) };
+}
+
+/** WGSL leaves the highest location to the device, so this limit applies to compiling and not to checking. */
+export function checkLocations({ parameters, result = [] }: EntrySignature, span: Span, reporter: Reporter): void {
+  const far = [...parameters, result].flat().find(({ location = 0 }) => location > LIMITS.location);
   if (far) reporter.fail(span, `the location ${far.location} is past the limit of ${LIMITS.location}`);
-  return outputs ? { parameters: inputs, result: outputs } : { parameters: inputs };
 }
 
 /** What a fragment shader promises of the depth that it returns. */
