@@ -39,7 +39,7 @@ const viewRecipe =
 
 /** The family of `bufferView`, or if the view has a size that of `bufferArrayView`. */
 function viewing(hasSize: boolean): Family {
-  const viewed = `a host-shareable type without atomics${hasSize ? ' that ends in a runtime-sized array' : ''}`;
+  const viewed = `a host-shareable type that ${hasSize ? 'ends in a runtime-sized array, ' : ''}has no atomics`;
   return {
     takesTemplate: true,
     candidates([pointer, offset, size], type): Candidate[] {
@@ -55,7 +55,7 @@ function viewing(hasSize: boolean): Family {
       };
       return [{ parameters, result: pointerTo(pointer.space, type, pointer.access), meaning }];
     },
-    usage: () => `(ptr<buffer>, offset${hasSize ? ', size' : ''}), and gives ${viewed} and that fits in the buffer`,
+    usage: () => `(ptr<buffer>, offset${hasSize ? ', size' : ''}), and gives ${viewed} and fits in the buffer`,
   };
 }
 

@@ -118,7 +118,10 @@ class WrittenFamily implements Family {
     for (const form of this.forms) {
       const dimensions = form.parameters.length === types.length && dimensionsOf(form.parameters, types);
       if (!dimensions) continue;
+      // Only an abstract argument converts, so a concrete one decides `S`.
+      const decided = types.find((type, i) => form.parameters[i].scalar === 'S' && !isAbstract(type))?.scalar;
       for (const scalar of this.scalars) {
+        if (decided && scalar !== decided) continue;
         const parameters = form.parameters.map((pattern, i) => typeIn(pattern, dimensions, scalar, types[i]));
         candidates.push({ parameters, result: typeIn(form.result, dimensions, scalar), meaning: this.meaning });
       }
