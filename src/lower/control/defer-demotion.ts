@@ -3,27 +3,42 @@
  * cannot write to memory.
  *
  *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
+ *
+ * If nothing later needs the neighbouring fragments, it is a plain `discard`, which saves running the rest.
  */
+import { effectsOf } from '../../analysis/effects.js';
+import { walkAfter } from '../../analysis/runs-after.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Discard, Op } from '../../ir/op.js';
+import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { onEachExit } from '../io/io-to-temporaries.js';
 
+const demotes = ({ op, imm }: Inst): boolean => op === Op.discard && imm === Discard.demote;
+
 export function deferDemotion(module: Module): boolean {
   if (!module.mayHave(Op.discard)) return false;
+  let needsHelpers = false;
+  walkAfter(module, demotes, (inst) => {
+    needsHelpers ||= (effectsOf(inst) & Effect.convergent) !== 0;
+  });
   const b = new Builder(module);
   let demoted: Variable | undefined;
+  let changed = false;
   walkModule(module, (inst) => {
-    if (inst.op !== Op.discard || inst.imm !== Discard.demote) return;
+    if (!demotes(inst)) return;
+    changed = true;
+    inst.imm = Discard.any;
+    if (!needsHelpers) return;
     demoted ??= module.addVariable('demoted', 'private', BOOL);
     b.at(inst).store(demoted.pointer, b.bool(true));
     inst.remove();
   });
-  if (!demoted) return false;
+  if (!demoted) return changed;
   const { pointer } = demoted;
   demoted.initializer = b.bool(false);
   onEachExit(module, (exit) => exit.if(exit.load(pointer), () => void exit.emit(Op.discard, VOID, [])));

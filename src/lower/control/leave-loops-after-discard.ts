@@ -6,46 +6,34 @@
  *
  * A counted loop ends anyway, and is left alone. So is a loop after `demote`, which is meant to keep running.
  */
-import { functionsReaching } from '../../analysis/effects.js';
+import { walkAfter } from '../../analysis/runs-after.js';
 import { Builder } from '../../ir/builder.js';
 import { after, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import type { Func, Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Discard, Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { BOOL } from '../../ir/types.js';
-import { calleesFirst, someInst, walk } from '../../ir/walk.js';
+import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 
 const isDiscard = ({ op, imm }: Inst): boolean => op === Op.discard && imm !== Discard.demote;
 
 export function leaveLoopsAfterDiscard(module: Module): boolean {
   if (!module.mayHave(Op.discard) || !module.mayHave(Op.loop)) return false;
-  const discarding = functionsReaching(module, isDiscard);
-  const discards = (inst: Inst): boolean => isDiscard(inst) || (inst.op === Op.call && discarding.has(inst.callee));
-  const calledLate = new Set<Func>();
   const loops: Inst[] = [];
-  const sites: Inst[] = [];
-  for (const fn of calleesFirst(module.roots).reverse()) {
-    let isLate = calledLate.has(fn);
-    walk(fn.body, (inst) => {
-      if (inst.op === Op.loop) {
-        const holdsDiscard = inst.regions.some((region) => someInst(region, discards));
-        isLate ||= holdsDiscard;
-        if (isLate && !isCounted(inst, holdsDiscard)) loops.push(inst);
-      }
-      if (isLate && inst.op === Op.call) calledLate.add(inst.callee);
-      if (isDiscard(inst)) sites.push(inst);
-      isLate ||= discards(inst);
-    });
-  }
+  walkAfter(module, isDiscard, (inst, holdsDiscard) => {
+    if (inst.op === Op.loop && !isCounted(inst, holdsDiscard)) loops.push(inst);
+  });
   if (loops.length === 0) return false;
 
   const builder = new Builder(module);
   const flag = module.addVariable('discarded', 'private', BOOL);
   flag.initializer = builder.bool(false);
-  for (const site of sites) builder.moveTo(after(site)).store(flag.pointer, builder.bool(true));
+  walkModule(module, (inst) => {
+    if (isDiscard(inst)) builder.moveTo(after(inst)).store(flag.pointer, builder.bool(true));
+  });
   for (const loop of loops) {
     const nothing = loop.results.map((result) => module.undef(result.type));
     builder.moveTo(startOf(loop.regions[0])).if(builder.load(flag.pointer), () => builder.exit(loop, nothing));
