@@ -303,10 +303,10 @@ describe('the interface', () => {
 });
 
 it.each([
-  ['layout(binding = 0) buffer B { vec4 v; };', 'v', "has no storage buffers that can be written, such as 'B'"],
+  ['layout(binding = 0) buffer B { vec4 v; };', 'v++', "cannot write to storage buffers, such as 'B'"],
   ['uniform struct { sampler2D t; samplerCubeArray c; } s;', 'texture(s.t, vec2(0))', 'has no arrays of cube maps'],
   ['uniform sampler2DMS t;', 'texelFetch(t, ivec2(0), 0)', 'cannot read multisampled textures'],
-  ['layout(rgba8) uniform image2D t;', 'imageLoad(t, ivec2(0))', 'has no storage images'],
+  ['layout(rgba8) uniform image2D t;', '(imageStore(t, ivec2(0), color), color)', 'has no storage images'],
   ['', 'vec4(gl_PrimitiveID)', "has no 'gl_PrimitiveID'"],
 ])('refuses %s %s', (declarations, value, message) => {
   expect(() => toGlsl(`${VULKAN}${declarations}\nvoid main() { color = ${value}; }`)).toThrow(`WebGL 2 ${message}`);

@@ -42,11 +42,23 @@ export interface Address {
 
 const nextWord = ({ offset, terms }: Address): Address => ({ offset: offset + 4, terms });
 
+/** For a vector of 32-bit numbers that always has the same place in a row of four words, the words that it takes. */
+function componentsInRow(type: Type, { stride }: Layout, { offset, terms }: Address): number[] | undefined {
+  if (type.kind !== 'vector' || type.scalar === BOOL || type.scalar.bits !== 32 || stride !== 4) return undefined;
+  const first = (offset % 16) / 4;
+  if (first + type.length > 4 || terms.some((term) => term.stride % 16 !== 0)) return undefined;
+  return Array.from({ length: type.length }, (_, i) => first + i);
+}
+
 export class WordBuffer {
-  /** `words` emits the pointer to the array of words, at the builder's cursor. */
+  /**
+   * `words` emits the pointer to the array of words, at the builder's cursor. With `readsRows`, the words are in rows of
+   * four, and a vector that lies within one row is read with one load.
+   */
   constructor(
     protected readonly b: Builder,
     protected readonly words: () => Inst,
+    private readonly readsRows = false,
   ) {}
 
   pointer(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): VirtualPointer {
@@ -62,6 +74,8 @@ export class WordBuffer {
       const write = (value: Inst): void => this.write(value, address);
       return { type, part, read, write, cell: () => this.cell(address) };
     }
+    const components = this.readsRows && componentsInRow(type, layout, address);
+    if (components) return { type, part, read: () => b.bitcast(b.swizzle(this.row(address), components), type) };
     const length = (): Inst => b.op(Op.div, b.op(Op.sub, this.size(), b.uint(address.offset)), b.uint(layout.stride));
     return { type, part, length };
   }
@@ -69,6 +83,11 @@ export class WordBuffer {
   /** The size of the buffer in bytes. */
   protected size(): Inst {
     return this.b.op(Op.mul, this.b.op(Op.arrayLength, this.words()), this.b.uint(4));
+  }
+
+  /** Loads the four words of the row that the address falls in. */
+  protected row(address: Address): Inst {
+    return this.b.load(this.b.access(this.words(), this.count(address, 16)));
   }
 
   /** Loads the word that the address falls in. */

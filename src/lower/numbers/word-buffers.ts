@@ -64,7 +64,7 @@ function viewAsWords(b: Builder, variable: Variable): VirtualPointer {
   // Reflection has already recorded the default values, which the application uploads.
   variable.initializer = null;
   const inBlock = (start: () => Inst): VirtualPointer =>
-    new WordBuffer(b, () => b.access(start(), 0)).pointer(block, layout);
+    new WordBuffer(b, () => b.access(start(), 0), space === 'uniform').pointer(block, layout);
   return isArray ? { type, part: (index) => inBlock(() => b.access(pointer, index)) } : inBlock(() => pointer);
 }
 

@@ -53,15 +53,19 @@ function unsupportedVariable(variable: Variable, module: Module): Unsupported | 
   const { builtin, layout, location, component } = decorations;
   const name = interfaceName(variable);
   if (builtin === 'sampleMask' && partCount(type) > 1) return { message: `has one word of '${variable.name}'` };
-  if (builtin) return ES_BUILTINS[builtin] ? undefined : { message: `has no '${variable.name}'` };
+  if (builtin && ES_BUILTINS[builtin]) return undefined;
+  if (builtin) return { message: `has no ${variable.name.startsWith('gl_') ? '' : 'built-in for '}'${variable.name}'` };
   if (space === 'storage')
-    return { message: `has no storage buffers that can be written, such as '${name}'`, hint: 'declare it read-only' };
+    return { message: `cannot write to storage buffers, such as '${name}'`, hint: 'draw to a texture instead' };
   const whole = module.splitFrom.get(variable);
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return {
       message: `cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`,
     };
-  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : unsupportedImage(whole ?? variable);
+  if (type.kind === 'image')
+    return type.dim === 'buffer'
+      ? undefined
+      : unsupportedImage(whole ?? { name: decorations.combines?.texture ?? name, type });
   if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
     if (component) return { message: `cannot put '${name}' in a part of a location`, hint: "leave out 'component'" };
     const [count, what] = space === 'input' ? [MAX_ATTRIBUTES, 'attributes'] : [MAX_COLORS, 'colours'];

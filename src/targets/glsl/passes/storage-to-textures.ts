@@ -1,5 +1,5 @@
 /**
- * Reads read-only storage buffers and storage images from plain textures, since WebGL 2 has neither.
+ * Turns the storage buffers and storage images that the code only reads into plain textures, since WebGL 2 has neither.
  *
  *   readonly buffer { vec4 at[]; };  at[i]   =>   uintBitsToFloat(texelFetch(at, ivec2(i & 2047u, i >> 11u), 0))
  *   at.length()                              =>   the uniform gl_SizeOf_at, divided by 16
@@ -8,13 +8,13 @@
  * A buffer's texture has the buffer's own bytes, 16 in each `RGBA32UI` texel, so it serves any layout. WebGL defines a
  * fetch outside a texture, so no index needs a guard.
  */
+import { variableUses } from '../../../analysis/variable-uses.js';
 import { interfaceName, isStorageImage } from '../../../interface/resources.js';
 import { Builder } from '../../../ir/builder.js';
-import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { BOOL, I32, imageOf, type Type, U32, vectorOf } from '../../../ir/types.js';
+import { I32, imageOf, U32, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import { redirectAccesses, type VirtualPointer } from '../../../lower/buffers/virtual-pointers.js';
 import { type Address, WordBuffer } from '../../../lower/buffers/word-buffer.js';
@@ -32,18 +32,7 @@ class TextureBuffer extends WordBuffer {
     b: Builder,
     private readonly texture: Variable,
   ) {
-    super(b, () => texture.pointer);
-  }
-
-  /** A vector that lies within one texel is read with one fetch. */
-  override pointer(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): VirtualPointer {
-    const pointer = super.pointer(type, layout, address);
-    const first = (address.offset % TEXEL_BYTES) / 4;
-    if (type.kind !== 'vector' || type.scalar === BOOL || type.scalar.bits !== 32 || layout.stride !== 4)
-      return pointer;
-    if (first + type.length > 4 || address.terms.some(({ stride }) => stride % TEXEL_BYTES !== 0)) return pointer;
-    const components = Array.from({ length: type.length }, (_, i) => first + i);
-    return { ...pointer, read: () => this.b.bitcast(this.b.swizzle(this.texel(address), components), type) };
+    super(b, () => texture.pointer, true);
   }
 
   protected override size(): Inst {
@@ -51,25 +40,26 @@ class TextureBuffer extends WordBuffer {
   }
 
   protected override word(address: Address): Inst {
-    return this.b.extract(this.texel(address), this.component(address, 4, 4));
+    return this.b.extract(this.row(address), this.component(address, 4, 4));
   }
 
-  private texel(address: Address): Inst {
+  protected override row(address: Address): Inst {
     const { b } = this;
     const index = this.count(address, TEXEL_BYTES);
-    const [column, row] = [b.op(Op.and, index, b.uint(2 ** ROW_BITS - 1)), b.op(Op.shr, index, b.uint(ROW_BITS))];
-    const coord = b.convert(b.construct(vectorOf(U32, 2), [column, row]), I32);
+    const [x, y] = [b.op(Op.and, index, b.uint(2 ** ROW_BITS - 1)), b.op(Op.shr, index, b.uint(ROW_BITS))];
+    const coord = b.convert(b.construct(vectorOf(U32, 2), [x, y]), I32);
     return b.image(Op.fetch, { image: b.load(this.words()), coord });
   }
 }
 
-function readOnlyBuffers({ variables }: Module): Variable[] {
-  return variables.filter(({ space, decorations }) => space === 'storage' && decorations.readonly);
-}
-
 /** An array or struct of images is declared with the type that the author gave it, so its parts cannot change. */
-function readOnlyImages({ variables, splitFrom }: Module): Variable[] {
-  return variables.filter((one) => isStorageImage(one.type) && one.decorations.readonly && !splitFrom.has(one));
+function unwrittenStorage(module: Module): Variable[] {
+  const storage = module.variables.filter(
+    (one) => one.space === 'storage' || (isStorageImage(one.type) && !module.splitFrom.has(one)),
+  );
+  if (storage.length === 0) return storage;
+  const uses = variableUses(module);
+  return storage.filter((variable) => !uses.get(variable)?.writes.length);
 }
 
 function viewAsTexture(b: Builder, buffer: Variable): VirtualPointer {
@@ -90,13 +80,15 @@ function retypeImages(module: Module, images: readonly Variable[]): void {
 }
 
 export function storageToTextures(module: Module, _: unknown, report: Reporter): boolean {
-  const [buffers, images] = [readOnlyBuffers(module), readOnlyImages(module)];
+  const storage = unwrittenStorage(module);
+  const buffers = storage.filter(({ space }) => space === 'storage');
+  const images = storage.filter(({ space }) => space !== 'storage');
   if (images.length > 0) retypeImages(module, images);
   if (buffers.length > 0) {
     const b = new Builder(module);
     redirectAccesses(b, new Map(buffers.map((buffer) => [buffer.pointer, viewAsTexture(b, buffer)])), report);
   }
-  return buffers.length + images.length > 0;
+  return storage.length > 0;
 }
 
 export const STORAGE_TO_TEXTURES: Pass = {
