@@ -1,8 +1,9 @@
 /*
- * Draws two triangles on the first Vulkan device, once for each job. Standard input is lists of 32-bit words, each after
+ * Draws triangles on the first Vulkan device, once for each job. Standard input is lists of 32-bit words, each after
  * its length. The first is the texels of every texture. Then each job has:
  *
  *   the modules of the five stages in their order, empty where there is none;  the format of each attribute;
+ *   the counts of vertices and instances, the first of each, and whether depths are clamped rather than clipped;
  *   the vertices, with four words for each attribute;  the push constants;
  *   for each binding its set, number, descriptor type, count, view type, and whether it compares depths;
  *   for each binding what its buffer holds
@@ -13,7 +14,6 @@
 
 #define SIZE 32
 #define COLORS 4
-#define VERTICES 6
 #define STAGES 5
 #define SETS 4
 #define TEXTURE_SIZE 16
@@ -23,6 +23,10 @@
 typedef struct {
   uint32_t set, number, type, count, view, compares;
 } Binding;
+
+typedef struct {
+  uint32_t vertices, instances, firstVertex, firstInstance, clampsDepth;
+} Draw;
 
 typedef struct {
   VkImage handle;
@@ -141,13 +145,20 @@ static VkPipelineLayout createLayout(uint32_t pushedWords, VkDescriptorSet *sets
   return layout;
 }
 
-static VkPipeline createPipeline(VkPipelineLayout layout, const Words *modules, Words formats) {
+/* The name is the third operand of OpEntryPoint, whose opcode is 15. */
+static const char *entryPointOf(Words module) {
+  const uint32_t *instruction = module.data + 5;
+  while ((*instruction & 0xffff) != 15) instruction += *instruction >> 16;
+  return (const char *)(instruction + 3);
+}
+
+static VkPipeline createPipeline(VkPipelineLayout layout, const Words *modules, Words formats, Draw call) {
   VkPipelineShaderStageCreateInfo stages[STAGES];
   uint32_t stageCount = 0;
   for (int i = 0; i < STAGES; i++) {
     if (modules[i].length == 0) continue;
     stages[stageCount++] = (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = 1 << i,
-                                                             .module = createModule(modules[i]), .pName = "main"};
+                                                             .module = createModule(modules[i]), .pName = entryPointOf(modules[i])};
   }
   VkVertexInputAttributeDescription attributes[formats.length];
   for (uint32_t i = 0; i < formats.length; i++) attributes[i] = (VkVertexInputAttributeDescription){i, 0, formats.data[i], 16 * i};
@@ -170,7 +181,7 @@ static VkPipeline createPipeline(VkPipelineLayout layout, const Words *modules, 
       &(VkPipelineViewportStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, NULL, 0, 1,
                                            &(VkViewport){0, 0, SIZE, SIZE, 0, 1}, 1, &(VkRect2D){.extent = {SIZE, SIZE}}},
       &(VkPipelineRasterizationStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                .depthClampEnable = VK_TRUE, .lineWidth = 1},
+                                                .depthClampEnable = call.clampsDepth, .lineWidth = 1},
       &(VkPipelineMultisampleStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = 1},
       &(VkPipelineDepthStencilStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO, .depthTestEnable = VK_TRUE,
                                                .depthWriteEnable = VK_TRUE, .depthCompareOp = VK_COMPARE_OP_ALWAYS},
@@ -182,7 +193,7 @@ static VkPipeline createPipeline(VkPipelineLayout layout, const Words *modules, 
   return pipeline;
 }
 
-static void draw(VkCommandBuffer commands, Buffer picture) {
+static void draw(VkCommandBuffer commands, Draw call, Buffer picture) {
   VkRenderingAttachmentInfo targets[COLORS + 1];
   for (int i = 0; i <= COLORS; i++) {
     targets[i] = (VkRenderingAttachmentInfo){VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, NULL,
@@ -192,7 +203,7 @@ static void draw(VkCommandBuffer commands, Buffer picture) {
   vkCmdBeginRendering(commands, &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = {SIZE, SIZE},
                                                    .layerCount = 1, .colorAttachmentCount = COLORS, .pColorAttachments = targets,
                                                    .pDepthAttachment = &targets[COLORS]});
-  vkCmdDraw(commands, VERTICES, 1, 0, 0);
+  vkCmdDraw(commands, call.vertices, call.instances, call.firstVertex, call.firstInstance);
   vkCmdEndRendering(commands);
   awaitWrites(commands);
   for (int i = 0; i <= COLORS; i++) {
@@ -211,18 +222,19 @@ int main(void) {
   while ((modules[0] = readWords()).data) {
     for (int i = 1; i < STAGES; i++) modules[i] = readWords();
     Words formats = readWords();
+    Draw call = *(Draw *)readWords().data;
     Buffer vertices = createBuffer(readWords());
     Words pushed = readWords();
     VkDescriptorSet sets[SETS];
     VkPipelineLayout layout = createLayout(pushed.length, sets);
-    VkPipeline pipeline = createPipeline(layout, modules, formats);
+    VkPipeline pipeline = createPipeline(layout, modules, formats, call);
 
     VkCommandBuffer commands = beginCommands();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, SETS, sets, 0, NULL);
     vkCmdBindVertexBuffers(commands, 0, 1, &vertices.handle, &(VkDeviceSize){0});
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, 4 * pushed.length, pushed.data);
-    draw(commands, picture);
+    draw(commands, call, picture);
     runCommands(commands);
     fwrite(picture.mapped, 4, pictureWords, stdout);
     fflush(stdout);

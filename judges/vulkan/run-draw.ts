@@ -9,7 +9,7 @@ export const DRAWING_STAGES = ['vertex', 'tess_control', 'tess_evaluation', 'geo
 export type Modules = Partial<Record<Stage, Uint32Array>>;
 
 /** As in `run-draw.c`. */
-const [PIXELS, COLORS, SETS] = [32 * 32, 4, 4];
+export const [PIXELS, COLORS, SETS] = [32 * 32, 4, 4];
 const [ATTRIBUTES, PUSHED_BYTES] = [16, 256];
 /** What an array whose length the buffer decides gets. */
 const SPARE_ELEMENTS = 16;
@@ -23,9 +23,9 @@ const CORNERS = [
 ];
 
 /** Vulkan's numbers. */
-const FORMATS = { uint: 107, int: 108, float: 109 };
-const VIEWS: Record<string, number> = { '2d': 1, '3d': 2, cube: 3, '2d-array': 5, 'cube-array': 6 };
-const DESCRIPTORS = { sampler: 0, combined: 1, texture: 2, uniform: 6, storage: 7 };
+export const FORMATS = { uint: 107, int: 108, float: 109 };
+export const VIEWS: Record<string, number> = { '2d': 1, '3d': 2, cube: 3, '2d-array': 5, 'cube-array': 6 };
+export const DESCRIPTORS = { sampler: 0, combined: 1, texture: 2, uniform: 6, storage: 7 };
 
 /** The program needs something that `run-draw.c` does not provide. */
 export class Undrawable extends Error {}
@@ -131,27 +131,30 @@ export function sceneFor(reflections: readonly Reflection[]): Scene {
     random,
   );
   return {
-    lists: [classes.map((kind) => FORMATS[kind]), vertices, pushed, ...resources],
+    lists: [classes.map((kind) => FORMATS[kind]), [CORNERS.length, 1, 0, 0, 1], vertices, pushed, ...resources],
     colors: outputs.map(({ location = 0, type }) => ({ location, lanes: componentsOf(type) })),
   };
 }
 
 /** Smooth, so that a lookup that is off by a rounding error gives nearly the same. */
-function texels(): Uint32Array {
+export function texels(): Uint32Array {
   const wave = (i: number): number =>
     128 + 100 * Math.sin((Math.PI / 8) * (((i >> 2) % 16) + (i >> 6)) + (i & 3) + (i >> 10));
   return new Uint32Array(Uint8Array.from({ length: 4 * 16 ** 3 }, (_, i) => wave(i)).buffer);
 }
 
 /** The pictures of each draw: its colours, with 0 in the lanes that the shader lacks, and then its depths as grey. */
-export function drawOnVulkan(draws: readonly (readonly [Modules, Scene])[]): (Float32Array[] | Error)[] {
+export function drawOnVulkan(
+  draws: readonly (readonly [Modules, Scene])[],
+  pool = texels(),
+): (Float32Array[] | Error)[] {
   const jobs = draws.map(
     ([modules, { lists }]): EncodedJob => ({
       input: encodeLists([...DRAWING_STAGES.map((stage) => modules[stage] ?? []), ...lists]),
       outputWords: PIXELS * (4 * COLORS + 1),
     }),
   );
-  return runJobs('run-draw', jobs, [encodeLists([texels()])]).map((words, i) => {
+  return runJobs('run-draw', jobs, [encodeLists([pool])]).map((words, i) => {
     if (words instanceof Error) return words;
     const floats = new Float32Array(words.buffer);
     const picture = (at: (j: number) => number): Float32Array =>

@@ -95,6 +95,10 @@ export class Tally {
     this.counts.set(outcome, 1 + (this.counts.get(outcome) ?? 0));
   }
 
+  count(what: string): number {
+    return this.counts.get(what) ?? 0;
+  }
+
   toString(): string {
     return [...this.counts].map(([outcome, count]) => `${count} ${outcome}`).join(', ');
   }

@@ -2,7 +2,11 @@
 import { readFileSync } from 'node:fs';
 
 /** Each of these pages shows a project that needs other packages. The judge of the same name builds it. */
-export const PROJECT_PAGES = { babylon: 'docs/guide/babylon.md', bundlers: 'docs/guide/bundlers.md' };
+export const PROJECT_PAGES = {
+  babylon: 'docs/guide/babylon.md',
+  bundlers: 'docs/guide/bundlers.md',
+  fallback: 'docs/guide/webgl-fallback.md',
+};
 
 export interface CodeBlock {
   language: string;

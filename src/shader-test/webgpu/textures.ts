@@ -14,13 +14,17 @@ const FORMATS: Record<GPUTextureSampleType, GPUTextureFormat> = {
 };
 
 /** Creates and fills a texture. `levels` must hold RGBA bytes. */
-export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels: readonly Level[]): GPUTexture {
+export function uploadTexture(
+  device: GPUDevice,
+  binding: Pick<TextureBinding, 'texture'>,
+  levels: readonly Level[],
+): GPUTexture {
   const { sampleType, viewDimension, multisampled } = binding.texture;
   if (multisampled) throw new Unsupported('a multisampled texture');
   const sizeOf = ({ width, height, depth }: Level): number[] => [width, height, depth];
   const texture = device.createTexture({
     size: sizeOf(levels[0]),
-    dimension: viewDimension === '3d' ? '3d' : '2d',
+    dimension: viewDimension === '3d' || viewDimension === '1d' ? viewDimension : '2d',
     format: FORMATS[sampleType],
     mipLevelCount: levels.length,
     usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
