@@ -39,10 +39,13 @@ function resourceFor(
 
 function createPipeline(device: GPUDevice, program: Program, rewrite: (text: string) => string): GPURenderPipeline {
   const resources = resourcesOf(program);
-  const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+  const entryFor = (binding: Binding): GPUBindGroupLayoutEntry => {
+    const isWritable = 'buffer' in binding && binding.buffer.type === 'storage';
+    return { ...binding, visibility: GPUShaderStage.FRAGMENT | (isWritable ? 0 : GPUShaderStage.VERTEX) };
+  };
   const bindGroupLayouts = Array.from({ length: 1 + Math.max(-1, ...resources.map(({ group }) => group)) }, (_, i) =>
     device.createBindGroupLayout({
-      entries: resources.filter(({ group }) => group === i).map((binding) => ({ ...binding, visibility })),
+      entries: resources.filter(({ group }) => group === i).map(entryFor),
     }),
   );
   const stage = (shader: Shader): GPUProgrammableStage => ({

@@ -101,8 +101,9 @@ function seededLevels(view: GPUTextureViewDimension, random: Random): Level[] {
   return levelsFor(view === '2d' || view === '1d' ? 1 : 6, random).slice(0, random() < 0.5 ? 4 : undefined);
 }
 
-/** Any attribute may be the position, so each puts its vertex somewhere in view. */
+/** Any attribute may be the position, so each puts its vertex somewhere in view. An integer may hold two of 16 bits. */
 function vertexDataFor(inputs: readonly StageVariable[], count: number, random: Random): Uint32Array {
+  const integer = random() < 0.5 ? (x: number) => 4 * x : (x: number) => 0x10001 * Math.ceil(24 * x);
   const words = new Uint32Array((count * VERTEX_STRIDE) / 4);
   const floats = new Float32Array(words.buffer);
   for (let vertex = 0; vertex < count; vertex++) {
@@ -110,7 +111,7 @@ function vertexDataFor(inputs: readonly StageVariable[], count: number, random: 
       const at = 4 * (vertex * ATTRIBUTES + (input.location ?? 0));
       const values = [2 * random() - 1, 2 * random() - 1, 0.1 + 0.8 * random(), 0.75 + random() / 2];
       if (typeOf(input).scalar.class === 'float') floats.set(values, at);
-      else for (const [i, value] of values.entries()) words[at + i] = 4 * Math.abs(value);
+      else for (const [i, value] of values.entries()) words[at + i] = integer(Math.abs(value));
     }
   }
   return words;

@@ -8,6 +8,8 @@ export interface WgslFile {
   readonly path: string;
   readonly file: string;
   readonly entryPoints: readonly string[];
+  /** It has a vertex or a fragment entry point. */
+  readonly draws: boolean;
   readonly webgl: boolean;
   readonly bench: boolean;
   /** The gzipped size of miniray's output, if that is valid. */
@@ -27,6 +29,7 @@ export function wgslFiles(): WgslFile[] {
     path: `wgsl/${path}`,
     file: join(SHARED, 'corpus/wgsl', path),
     entryPoints: entries.split(',').map((entry) => entry.split(':')[1]),
+    draws: /vertex:|fragment:/.test(entries),
     webgl: webgl === 'yes',
     bench: bench === 'yes',
     miniray: sizes.get(path),

@@ -25,6 +25,7 @@ describe('reflection', () => {
       parameters: [
         { name: 'tepui_BaseVertex', value: 'base-vertex', setter: 'uniform1i' },
         { name: 'tepui_BaseInstance', value: 'base-instance', setter: 'uniform1i' },
+        { name: 'tepui_SizeOf_tiles_vs', value: 'buffer-size', setter: 'uniform1ui', group: 0, binding: 1 },
       ],
       attributes: [],
     });
@@ -112,4 +113,9 @@ it.each([
   ],
 ])('refuses %s at its use', (declarations, color, message) => {
   expect(() => toGlsl(fragment(declarations, color))).toThrow(new RegExp(`:2:\\d+: error: WebGL 2 ${message}`));
+});
+
+it('writes a select that computes as mix, of which ANGLE makes no branch', () => {
+  const { code } = toGlsl(fragment('', 'select(v, -v, v.x > v.y)', '@location(0) v: vec4f'));
+  expect(code).toContain('mix(v_location0, -v_location0, bvec4(v_location0.x > v_location0.y))');
 });

@@ -15,18 +15,13 @@ import { partCount } from '../../ir/type-queries.js';
 import { U32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 
-export interface IndexGuardOptions {
-  /** The target keeps accesses to a storage buffer within the buffer. */
-  readonly checksStorage?: boolean;
-}
-
-export function guardIndices(module: Module, { checksStorage }: IndexGuardOptions): boolean {
+export function guardIndices(module: Module): boolean {
   if (!module.rules.guarantees) return false;
   const b = new Builder(module);
   const ranges = new BranchRanges(module);
   let changed = false;
   const visit = (inst: Inst): void => {
-    if (inst.op !== Op.extract && (inst.op !== Op.access || (checksStorage && inst.space === 'storage'))) return;
+    if (inst.op !== Op.extract && inst.op !== Op.access) return;
     const clamped = clampedIndex(b.at(inst), ranges, inst);
     if (!clamped) return;
     inst.args[1] = clamped;
@@ -54,4 +49,4 @@ function clampedIndex(b: Builder, ranges: BranchRanges, { op, args: [base, index
   return b.op(Op.min, b.convert(index, U32), b.op(Op.sub, count, b.uint(1)));
 }
 
-export const GUARD_INDICES: Pass<IndexGuardOptions> = { name: 'guard-indices', run: guardIndices };
+export const GUARD_INDICES: Pass = { name: 'guard-indices', run: guardIndices };

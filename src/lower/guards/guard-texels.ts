@@ -16,13 +16,20 @@ import { rewriteModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { Term } from '../operations/term.js';
 
-export function guardTexels(module: Module): boolean {
-  if (!module.rules.guarantees || !module.mayHave(Op.fetch)) return false;
-  const b = new Builder(module);
-  return rewriteModule(module, (inst) => (inst.op === Op.fetch ? guardedFetch(b.at(inst), inst) : undefined));
+export interface TexelOptions {
+  /** Whether the target itself makes a level that does not exist harmless. */
+  readonly checksLevels?: boolean;
 }
 
-function guardedFetch(b: Builder, fetch: Inst): Inst | undefined {
+export function guardTexels(module: Module, { checksLevels }: TexelOptions): boolean {
+  if (!module.rules.guarantees || !module.mayHave(Op.fetch)) return false;
+  const b = new Builder(module);
+  return rewriteModule(module, (inst) =>
+    inst.op === Op.fetch ? guardedFetch(b.at(inst), inst, checksLevels) : undefined,
+  );
+}
+
+function guardedFetch(b: Builder, fetch: Inst, checksLevels = false): Inst | undefined {
   const operands = imageOperands(fetch);
   const { image } = operands;
   let isClamped = false;
@@ -33,11 +40,11 @@ function guardedFetch(b: Builder, fetch: Inst): Inst | undefined {
     operands[name] = new Term(b, value).to(U32).min(last).to(I32).inst;
     isClamped = true;
   };
-  clamp('lod', Op.imageLevels);
+  if (!checksLevels) clamp('lod', Op.imageLevels);
   clamp('coord', Op.imageSize, operands.lod);
   clamp('layer', Op.imageLayers);
   clamp('sample', Op.imageSamples);
   return isClamped ? b.image(Op.fetch, operands) : undefined;
 }
 
-export const GUARD_TEXELS: Pass = { name: 'guard-texels', run: guardTexels };
+export const GUARD_TEXELS: Pass<TexelOptions> = { name: 'guard-texels', run: guardTexels };

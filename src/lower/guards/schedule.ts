@@ -10,14 +10,15 @@ import { ZERO_WORKGROUP_MEMORY } from './zero-workgroup-memory.js';
 export interface NativeGuarantees {
   /** Divisions, shifts, conversions, bit fields and `clamp` give what their evaluators do, for all operands. */
   readonly operations?: boolean;
-  /** Which indices cannot reach outside their variable. */
-  readonly indices?: 'all' | 'storage';
-  readonly texels?: boolean;
+  /** No index can reach outside its variable. */
+  readonly indices?: boolean;
+  /** Whether any texel that is out of range is harmless, or only one in a level that does not exist. */
+  readonly texels?: boolean | 'levels';
   readonly zeroedMemory?: boolean;
 }
 
 /** What WebGPU and the CPU's engines give. */
-export const ALL_NATIVE: NativeGuarantees = { operations: true, indices: 'all', texels: true, zeroedMemory: true };
+export const ALL_NATIVE: NativeGuarantees = { operations: true, indices: true, texels: true, zeroedMemory: true };
 
 /**
  * This belongs after the optimizer, which lets range analysis see the most, and before any operation is lowered. It does
@@ -32,8 +33,8 @@ export function addGuards(
     (run) => {
       // An index may be the result of an operation, and has a range only once that is guarded.
       run(GUARD_OPERATIONS, { capabilities, definesEdges: native.operations });
-      if (native.indices !== 'all') run(GUARD_INDICES, { checksStorage: native.indices === 'storage' });
-      if (!native.texels) run(GUARD_TEXELS);
+      if (!native.indices) run(GUARD_INDICES);
+      if (native.texels !== true) run(GUARD_TEXELS, { checksLevels: native.texels === 'levels' });
       if (!native.zeroedMemory) run(ZERO_WORKGROUP_MEMORY);
     },
     (module) => module.rules.guarantees ?? false,

@@ -47,7 +47,9 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   prepare(run, context);
   optimize(run, context);
   // WebGL defines a fetch outside a texture, and storage buffers become textures.
-  addGuards(run, context, { indices: 'storage', texels: true });
+  // WebGL gives zeros for a texel outside its texture, as WGSL allows. Dawn clamps instead, and filters at a
+  // picture's edge show the difference. Levels stay unguarded, since their count would cost a uniform.
+  addGuards(run, context, { texels: 'levels' });
 
   // The bases are draw parameters, which the next step turns into uniforms.
   run(ADD_DRAW_BASES);

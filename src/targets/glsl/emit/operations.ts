@@ -1,8 +1,8 @@
 /** How GLSL spells the operations that need only their operands. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { scalarOf } from '../../../ir/type-queries.js';
-import { BOOL, F32, I32 } from '../../../ir/types.js';
+import { isScalarOrVector, scalarOf, withScalar } from '../../../ir/type-queries.js';
+import { BOOL, F32, I32, type Type } from '../../../ir/types.js';
 import { conditional, type Expression, infix, leaf, prefix } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 import type { Argument, Declarations } from './declarations.js';
@@ -30,6 +30,22 @@ const BOUNDS: Argument[] = [
   [F32, leaf('float', '1.0')],
 ];
 
+const computes = ({ kind, operands }: Expression): boolean =>
+  kind === 'member' ? computes(operands[0]) : operands.length > 0;
+
+/**
+ * ANGLE makes a branch of a `?:` that computes in an arm, and SwiftShader's compiler runs out of memory on a few dozen of
+ * those in a loop. A WebGPU shader has no `?:`, so its `select` stays free of branches, as `mix`.
+ */
+function avoidsBranch({ module }: Declarations, type: Type, arms: readonly Expression[]): boolean {
+  return module.rules.followsWebGpu === true && isScalarOrVector(type) && type.scalar === F32 && arms.some(computes);
+}
+
+function conditionFor(declarations: Declarations, result: Type, condition: Expression): Argument {
+  const type = withScalar(result, BOOL);
+  return [type, type === BOOL ? condition : declarations.construct(type, [condition])];
+}
+
 export function spellOperation(declarations: Declarations, { op, type }: Inst, args: readonly Argument[]): Expression {
   const operands = args.map(([, operand]) => operand);
   const [a, b, c] = operands;
@@ -55,7 +71,8 @@ export function spellOperation(declarations: Declarations, { op, type }: Inst, a
       return a;
     case Op.select:
       if (args[0][0] !== BOOL) return declarations.builtin('mix', type, args.toReversed());
-      return conditional(a, b, c);
+      if (!avoidsBranch(declarations, type, [b, c])) return conditional(a, b, c);
+      return declarations.builtin('mix', type, [args[2], args[1], conditionFor(declarations, type, a)]);
     case Op.saturate:
       return declarations.builtin('clamp', type, [...args, ...BOUNDS]);
     default:

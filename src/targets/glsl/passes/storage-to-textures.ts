@@ -5,8 +5,7 @@
  *   at.length()                              =>   the uniform gl_SizeOf_at, divided by 16
  *   imageLoad(picture, p)                    =>   texelFetch(picture, p, 0)
  *
- * A buffer's texture has the buffer's own bytes, 16 in each `RGBA32UI` texel, so it serves any layout. WebGL defines a
- * fetch outside a texture, so no index needs a guard.
+ * A buffer's texture has the buffer's own bytes, 16 in each `RGBA32UI` texel, so it serves any layout.
  */
 import { variableUses } from '../../../analysis/variable-uses.js';
 import { interfaceName, isStorageImage } from '../../../interface/resources.js';
