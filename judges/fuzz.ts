@@ -13,7 +13,7 @@ import { attempt, languagesOf, type Outcome, type Trial, trialOf, wgslError } fr
 import { wgslErrors as dawnErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
-import { nagaErrors, wgslErrors } from './wgsl/validate.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
 const BATCH = 2000;
@@ -69,10 +69,12 @@ async function disagreement({ text }: Trial): Promise<string | undefined> {
   return ours ? `only tepui refuses it: ${ours}` : `only Dawn refuses it: ${theirs}`;
 }
 
-/** naga lacks some of WGSL's language features, so it judges the output for WGSL only if it takes the input. */
+/** A compiler judges the output for WGSL only if it takes the input: naga lacks features, and Dawn has limits. */
 async function wgslOutputError(code: string, { language, text }: Trial): Promise<string | undefined> {
-  const [error] = await wgslErrors(code);
-  return error?.startsWith('naga') && language === 'wgsl' && nagaErrors(text).length > 0 ? undefined : error;
+  const errors = await wgslErrors(code);
+  const ofInput = errors.length > 0 && language === 'wgsl' ? await wgslErrors(text) : [];
+  const compilerOf = (error: string): string => error.split(/\W/, 1)[0];
+  return errors.find((error) => !ofInput.some((other) => compilerOf(other) === compilerOf(error)));
 }
 
 const tally = new Map<string, { trials: number; taken: number }>();

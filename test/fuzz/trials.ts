@@ -119,19 +119,16 @@ function glslOptions(path: string, below: (bound: number) => number, pick: Picke
   };
 }
 
-/** The target `wgsl` takes the whole module, and the others one of the original's entry points. */
+/** The target `wgsl` takes the whole module, and the others and the lowerings one of the original's entry points. */
 function wgslOptions(original: string, pick: Picker): CompileOptions {
   const entryPoints = [...original.matchAll(/@(vertex|fragment|compute)\b.*?\bfn (\w+)/gs)];
   const [, stage, entryPoint] = entryPoints.length > 0 ? pick(entryPoints) : [];
   const target = entryPoint
     ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'spirv' : 'glsl-es'] as const)
     : 'wgsl';
-  return {
-    language: 'wgsl',
-    target,
-    ...(target !== 'wgsl' && { entryPoint, stage: stage as Stage }),
-    ...pick(SETTINGS),
-  };
+  const settings = pick(SETTINGS);
+  const takesOne = target !== 'wgsl' || settings.lower;
+  return { language: 'wgsl', target, ...(takesOne && { entryPoint, stage: stage as Stage }), ...settings };
 }
 
 export function trialOf(seed: number, language: Language): Trial {
