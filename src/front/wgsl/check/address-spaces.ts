@@ -19,17 +19,12 @@ export function accessMode(c: Checker, space: AddressSpace, syntax: Expression |
 
 /** For each trait that not every address space can hold: what it is called, and the spaces that can. */
 const CONFINED: readonly [Trait, string, readonly AddressSpace[]][] = [
+  [Trait.vectorAtomic, 'atomic vectors', ['storage']],
   [Trait.atomic, 'atomics', ['storage', 'workgroup']],
   [Trait.buffer, 'buffer types', ['storage', 'uniform', 'workgroup']],
   [Trait.runtimeSized, 'runtime-sized types', ['storage']],
   [Trait.overrideSized, 'types whose length is an override', ['workgroup']],
 ];
-
-function hasVectorAtomic(type: Type): boolean {
-  if (!(type.traits & Trait.atomic)) return false;
-  if (type.kind === 'struct') return type.members.some((member) => hasVectorAtomic(member.type));
-  return type.kind === 'array' ? hasVectorAtomic(type.element) : type.kind === 'atomic' && type.element.length > 1;
-}
 
 /** A pointer may lead to a runtime-sized type in a uniform or workgroup buffer, which a variable cannot have. */
 export function checkStoreType(
@@ -56,6 +51,4 @@ export function checkStoreType(
   if (space === 'immediate' && traits & Trait.array) c.fail(span, "the address space 'immediate' cannot hold arrays");
   if (traits & Trait.atomic && access !== 'read_write')
     c.fail(span, 'a storage buffer with atomics must be writable', "write '<storage, read_write>'");
-  if (space === 'workgroup' && hasVectorAtomic(type))
-    c.fail(span, "only the address space 'storage' can hold 'atomic<vec2<u32>>'");
 }

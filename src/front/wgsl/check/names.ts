@@ -75,7 +75,7 @@ const DESCRIPTIONS: Record<Meaning['kind'], string> = {
 
 /** Reports a name that stands for the wrong kind of thing. */
 export function misused(c: Checker, { word, span }: Expression, meaning: Meaning, wanted: string): never {
-  const hides = predeclared(word.text) && !/generator|builtin|type| /.test(meaning.kind);
+  const hides = (predeclared(word.text) ?? meaning) !== meaning;
   const hint = hides ? `this module's declaration of '${word.text}' hides the predeclared one` : undefined;
   return c.fail(span, `'${word.text}' is ${DESCRIPTIONS[meaning.kind]}, not ${wanted}`, hint);
 }

@@ -4,7 +4,7 @@ import type { Span } from '../../../source/files.js';
 import type * as Syntax from '../parse/syntax.js';
 import { type Expr, Kind, node, Phase } from '../tree/expressions.js';
 import type { Block, DiagnosticFilter, For, If, Loop, Statement, Switch } from '../tree/statements.js';
-import { concretize, isAbstract, isIntegerScalar } from '../types/queries.js';
+import { concretize, isAbstract, isIntegerScalar, typeName } from '../types/queries.js';
 import { BOOL, type Type, VOID } from '../types/types.js';
 import { assignment, callStatement, phonyAssignment } from './assignments.js';
 import { statementFilters } from './attributes.js';
@@ -150,7 +150,7 @@ function returnStatement(c: Checker, syntax: Syntax.Expression | undefined, span
     c.fail(
       span,
       `'${name}' has no return type, and so returns no value`,
-      `declare it with '-> ${quoted(concretize(returned.type)).slice(1)}`,
+      `declare it with '-> ${typeName(concretize(returned.type))}'`,
     );
   if (!returned && result !== VOID) c.fail(span, `'${name}' must return ${quoted(result)}`);
   return { kind: 'return', span, value: returned && convert(c, returned, result, 'the returned value') };

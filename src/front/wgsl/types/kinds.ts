@@ -21,6 +21,8 @@ export enum Trait {
   handle = 256,
   /** A pointer, a reference, or the lack of a value. */
   unstorable = 512,
+  /** An `atomic<vec2<u32>>`, which has the trait `atomic` too. */
+  vectorAtomic = 1024,
 }
 
 export interface Common {

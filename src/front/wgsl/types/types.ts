@@ -239,9 +239,8 @@ export function plainMember(name: string, type: Type): MemberDeclaration {
 
 export function atomicOf(element: ScalarOrVector): AtomicType {
   const { size, align } = element;
-  return derive(element, 'atomic', () =>
-    makeType<AtomicType>({ kind: 'atomic', traits: Trait.atomic, size, align, element }),
-  );
+  const traits = element.kind === 'vector' ? Trait.atomic | Trait.vectorAtomic : Trait.atomic;
+  return derive(element, 'atomic', () => makeType<AtomicType>({ kind: 'atomic', traits, size, align, element }));
 }
 
 /** Views are interned on their store type under negative keys, below those of matrices. */
