@@ -72,7 +72,7 @@ export const INPUTS = {
 export type Language = keyof typeof INPUTS;
 
 /** The languages that seeds take in turn. A seed gives one trial in each of its languages. */
-const SHARES = ['preprocessor wgsl', 'ir wgsl', 'script wgsl', 'glsl', 'glsl', 'glsl', 'glsl'];
+const SHARES = ['preprocessor wgsl', 'ir', 'script', 'glsl', 'glsl', 'glsl', 'glsl'];
 
 export interface Trial extends Input {
   readonly language: Language;
