@@ -30,6 +30,7 @@ const PLAIN = [
   'exactFloat',
   'flipY',
   'depthRange',
+  'pointSprites',
   'vulkan',
   'scalarize',
 ] as const;
@@ -85,6 +86,7 @@ export function addCompileFlags(
         "the depths that gl_Position spans, if not those of the source's API",
       ).choices(DEPTH_RANGES),
     )
+    .option('--point-sprites', 'for WGSL, draw each point as a quad of its size')
     .addOption(
       new Option('--vulkan <version>', 'the Vulkan that SPIR-V is for; 1.1 by default').choices(VULKAN_VERSIONS),
     )

@@ -13,6 +13,7 @@ import type { Origins } from '../source/files.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
 import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Context, Target, UserPass, UserTarget } from '../targets/target.js';
+import type { WebGpuOptions } from '../targets/webgpu-options.js';
 import {
   allOr,
   BOOLEAN,
@@ -41,7 +42,7 @@ export type TargetName = (typeof TARGETS)[number];
 export type AnyTarget = TargetName | UserTarget;
 export type Language = (typeof LANGUAGES)[number];
 
-export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlState, SpirvOptions {
+export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlState, SpirvOptions, WebGpuOptions {
   /** The output language, `wgsl` by default. `ir` is a debugging view. `defineTarget` makes others. */
   target?: T;
   /** The language of a text. Left out, it goes by the extension of `fileName`, and else by the text. */
@@ -149,6 +150,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   twoSidedColor: BOOLEAN,
   drawBuffers: COUNT,
   baseInstance: BOOLEAN,
+  pointSprites: BOOLEAN,
   vulkan: VULKAN_VERSIONS,
   debug: [true, false, 'names'],
   passes: listMadeBy('definePass', 'at'),
@@ -234,6 +236,7 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     twoSidedColor: options.twoSidedColor,
     drawBuffers: options.drawBuffers,
     baseInstance: options.baseInstance,
+    pointSprites: options.pointSprites,
     passes: options.passes,
     userRules: options.rules?.length ? new Forest(options.rules.map(({ descriptor }) => descriptor)) : undefined,
     afterPass: options.afterPass,

@@ -93,6 +93,7 @@ export type Predeclared =
   | 'backSecondaryColor'
   | 'texCoord'
   | 'fogFragCoord'
+  | 'pointCoord'
   | 'depthRange'
   | 'numSamples'
   | 'other';

@@ -42,6 +42,7 @@ import { LOWER_DRAW_PARAMETERS } from '../lower/io/lower-draw-parameters.js';
 import { LOWER_INSTANCE_ID } from '../lower/io/lower-instance-id.js';
 import { LOWER_INTERPOLATION } from '../lower/io/lower-interpolation.js';
 import { LOWER_OPENGL_BUILTINS } from '../lower/io/lower-opengl-builtins.js';
+import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../lower/io/lower-point-sprites.js';
 import { MAP_DEPTH_RANGE } from '../lower/io/map-depth-range.js';
 import { NUMBER_SUBGROUPS } from '../lower/io/number-subgroups.js';
 import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
@@ -208,6 +209,8 @@ export const SHARED_PASSES: ReadonlyMap<string, Step> = new Map([
   row(ASSIGN_BINDINGS, (context) => ({ linking: context, aliasing: true })),
   row(LOWER_INSTANCE_ID, ({ baseInstance }) => ({ countsFrom: 'base' as const, baseInstance })),
   row(LOWER_INTERPOLATION, () => ({ byExtension: false })),
+  row(LOWER_POINT_SPRITES, (context) => context),
+  row(FLATTEN_VARYINGS, () => undefined),
   row(MAP_DEPTH_RANGE, ({ depthRange, target }) => ({ depthRange, targetRange: target.conventions?.depthRange })),
   row(GUARD_TEXELS, () => ({ checksLevels: false })),
   row(GUARD_OPERATIONS, ({ capabilities }) => ({ capabilities })),

@@ -54,7 +54,7 @@ export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'bas
   const has = context.capabilities;
   const { conventions, frontEnd } = context.target;
   if (!has.uniformInitializers) run(CHECK_INITIALIZERS);
-  if (conventions) run(CHECK_PROVOKING_VERTEX, conventions);
+  if (conventions && !context.pointSprites) run(CHECK_PROVOKING_VERTEX, conventions);
   run(REMOVE_EXECUTION_MODES, has);
   if (!has.debugPrint) run(REMOVE_PRINTS);
   run(LOWER_OPERATIONS, has);

@@ -17,6 +17,7 @@ import type { AfterPass, Runner } from '../pass/runner.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { OpenGlState } from './opengl-state.js';
 import type { SourceMap } from './text/source-map.js';
+import type { WebGpuOptions } from './webgpu-options.js';
 
 export interface Target {
   /** The target as messages name it, such as `WGSL`. */
@@ -54,6 +55,7 @@ export interface CodeTarget<Code> extends Target {
  */
 export interface Context
   extends OpenGlState,
+    WebGpuOptions,
     OptimizerOptions,
     InlineUniformsOptions,
     ExportOptions,

@@ -40,6 +40,11 @@ export function adaptCoordinates(modules: readonly Module[], options: Coordinate
   return !fragment.modes.originLowerLeft && fragment.conventions.origin === 'lower-left' && flipFragCoord(fragment);
 }
 
+/** Whether the front faces of the source are the back faces of a target whose origin is at the upper left. */
+export function swapsFaces({ conventions }: Module, { flipY }: Pick<CoordinateOptions, 'flipY'>): boolean {
+  return flipY === 'position' && conventions.origin === 'lower-left';
+}
+
 function flipPosition(module: Module, { diagnostics }: Reporter): boolean {
   const position = findBuiltin(module, 'output', 'position');
   if (!position) return false;
@@ -73,8 +78,8 @@ function flipFragments(module: Module, upright: boolean, upperLeftOrigin: boolea
   const countsDown = conventions.origin === 'upper-left' && !countsUp;
   // Vulkan counts rows and decides facing in framebuffer space, so flipping the positions is all that it needs.
   // OpenGL decides facing with y up, and so sees WebGPU's triangles from behind once they are flipped.
-  if (countsDown && !upright) return !upperLeftOrigin && conventions.rowsAgainstY === true && swapFaces(module);
-  const swapped = !upright && swapFaces(module);
+  if (countsDown && !upright) return !upperLeftOrigin && conventions.rowsAgainstY === true && negateFacing(module);
+  const swapped = !upright && negateFacing(module);
 
   const flipped = (countsUp || countsDown) === upright && flipFragCoord(module);
   const restated = modes.originLowerLeft !== false;
@@ -85,7 +90,7 @@ function flipFragments(module: Module, upright: boolean, upperLeftOrigin: boolea
   return (upright && negateVerticals(module)) || flipped || restated || swapped || within !== undefined;
 }
 
-function swapFaces(module: Module): boolean {
+function negateFacing(module: Module): boolean {
   const facing = findBuiltin(module, 'input', 'frontFacing');
   if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
   return facing !== undefined;

@@ -27,6 +27,7 @@ const IMPLIED = {
   position: ['gl_Position', VEC4],
   fragCoord: ['gl_FragCoord', VEC4],
   frontFacing: ['gl_FrontFacing', BOOL],
+  vertexIndex: ['gl_VertexID', I32],
   instanceIndex: ['gl_InstanceIndex', I32],
   instanceId: ['gl_InstanceID', I32],
   baseVertex: ['gl_BaseVertex', I32],

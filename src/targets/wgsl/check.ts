@@ -26,7 +26,7 @@ const INPUTS: Partial<Record<Stage, readonly Builtin[]>> = {
 const OUTPUTS: typeof INPUTS = { vertex: ['position', 'clipDistance'], fragment: ['fragDepth', 'sampleMask'] };
 
 const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
-  pointCoord: 'draw a quad for each point, and pass its corners in a varying',
+  pointCoord: 'use the option pointSprites',
   clipDistance: 'compile the vertex and fragment shaders together, as a program',
   viewIndex: 'draw each view apart, with its index in a uniform',
   samplePosition: "read an input that is declared 'sample', or look 'gl_SampleID' up in a table",

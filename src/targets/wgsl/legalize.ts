@@ -10,7 +10,9 @@ import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
 import { MERGE_FENCES } from '../../lower/control/merge-fences.js';
 import { makeBarriersUniform } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
+import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../../lower/io/lower-point-sprites.js';
 import { SPLIT_VARYINGS } from '../../lower/io/split-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
@@ -44,6 +46,11 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(SUBSTITUTE_OVERRIDES, { specialization: context.capabilities.specialization, canDeclare });
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   prepare(run, context);
+  if (context.pointSprites) {
+    // Sprites give the instance index another meaning, so the code must read no other number of its instance.
+    run(LOWER_INSTANCE_ID, { countsFrom: 'base', baseInstance: context.baseInstance });
+    run(LOWER_POINT_SPRITES, context);
+  }
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -56,6 +63,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   linkByLocation(run, context);
   // Only the scalars and vectors that are left after trimming have to fit WebGPU's limit.
   run(SPLIT_VARYINGS);
+  if (context.pointSprites) run(FLATTEN_VARYINGS);
   run(FIT_VARYINGS);
   run(GUARD_VARYINGS, context);
   noteInterface();

@@ -87,7 +87,7 @@ function lowerOutput(
       diagnostics.warn(
         sized.span,
         `'gl_PointSize' has no effect: in ${targetName} a point is one pixel`,
-        'draw a quad for each point',
+        'use the option pointSprites',
       );
   }
   if (writes.length === 0 || builtin === 'pointSize') makePrivate(output);
