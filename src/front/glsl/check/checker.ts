@@ -13,13 +13,13 @@ import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ABANDONED } from '../../shared/abandoned.js';
+import { Budget } from '../../shared/budget.js';
 import { Formulas } from '../../shared/specialization.js';
 import { apiOfGate, type Gate } from '../language/gates.js';
 import { type Keyword, keywordNamed } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
 import type { GlslOptions } from '../language/options.js';
 import type { Word } from '../language/words.js';
-import { TOO_MANY_CONSTANTS } from '../tree/folding.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree/tree.js';
 import { Feedback } from './feedback.js';
 import { type ScopeSymbol, Scopes } from './scopes.js';
@@ -41,13 +41,14 @@ export class Program {
   readonly namedLimits = new Set<string>();
   /** Whether any declaration has less than high precision. */
   relaxed = false;
-  /** How much of `LIMITS.members` and `LIMITS.constantSize` is used up. */
-  readonly spent = { members: 0, constantSize: 0 };
+  readonly budget: Budget;
 
   constructor(
     readonly options: GlslOptions,
     readonly diagnostics: Diagnostics,
-  ) {}
+  ) {
+    this.budget = new Budget(diagnostics);
+  }
 }
 
 export interface Name {
@@ -195,22 +196,12 @@ export class Checker {
       this.fail(span, `a value outside a block holds more than the limit of ${LIMITS.valueSize} scalars`);
   }
 
-  /**
-   * Limits the total number of struct members. Layout and reflection expand a struct at each use, so a few lines can
-   * make millions.
-   */
   countMembers(type: Type, span: Span): void {
-    const { spent, diagnostics } = this.program;
-    spent.members += summarize(type).members;
-    if (spent.members > LIMITS.members)
-      diagnostics.fatal(span, `the shader's structs come to more than the limit of ${LIMITS.members} members`);
+    this.program.budget.spend('members', summarize(type).members, span);
   }
 
-  /** Limits the total size of constants. Folding visits every scalar of a constant, however short its name is. */
   countConstant(type: Type, span: Span): void {
-    const { spent, diagnostics } = this.program;
-    spent.constantSize += summarize(type).scalars;
-    if (spent.constantSize > LIMITS.constantSize) diagnostics.fatal(span, TOO_MANY_CONSTANTS);
+    this.program.budget.spend('constantSize', summarize(type).scalars, span);
   }
 
   checkName({ word, span }: Name): void {

@@ -6,10 +6,11 @@ import type { Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { LIMITS } from '../../../source/limits.js';
+import { pastLimit } from '../../shared/budget.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
 import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
 import { summarize } from '../check/types.js';
-import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../tree/folding.js';
+import { FoldingBuilder } from '../tree/folding.js';
 import type { Expr, FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 
 /**
@@ -61,7 +62,7 @@ export class Emitter {
     let inst = this.aggregates.get(value ?? type);
     if (inst?.type !== type) {
       if (value === undefined) this.zeros += summarize(type).scalars;
-      if (this.zeros > LIMITS.constantSize) this.diagnostics.fatal(this.b.span, TOO_MANY_CONSTANTS);
+      if (this.zeros > LIMITS.constantSize) this.diagnostics.fatal(this.b.span, pastLimit('constantSize'));
       inst = value === undefined ? this.module.number(type, 0) : this.module.constant(type, value);
       this.aggregates.set(value ?? type, inst);
     }

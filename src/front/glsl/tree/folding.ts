@@ -12,8 +12,6 @@ import type { Recipe } from '../../shared/recipes.js';
 import { ScratchModule } from '../../shared/scratch-module.js';
 import { constant, type Expr, Kind, node } from './tree.js';
 
-export const TOO_MANY_CONSTANTS = `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`;
-
 export class FoldingBuilder extends Builder {
   /** Receives the error for too many instructions. A short expression, such as comparing arrays, can emit many. */
   diagnostics: Diagnostics | undefined = undefined;

@@ -50,7 +50,7 @@ function apply(c: Checker, overload: Overload, args: Expr[], span: Span): Expr {
   let phase = evaluate ? Phase.const : Phase.runtime;
   for (let i = 0; i < args.length; i++) if (args[i].phase > phase) phase = args[i].phase;
   if (!evaluate || phase !== Phase.const) return node(Kind.apply, result, span, args, overload, phase);
-  if (!result.scalar) c.countConstant(result, span);
+  if (!result.scalar) c.budget.spend('constantSize', result.scalars, span);
   return node(Kind.constant, result, span, NONE, evaluate(args.map(knownValue) as Value[], span, c), Phase.const);
 }
 

@@ -9,6 +9,7 @@ import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ABANDONED } from '../../shared/abandoned.js';
+import { Budget } from '../../shared/budget.js';
 import type * as Syntax from '../parse/syntax.js';
 import type {
   ConstantSymbol,
@@ -87,10 +88,7 @@ export class Checker implements Reporter {
   private readonly memberIndices = new Map<StructType, Map<string, number>>();
   /** It is false in an operand that `&&` or `||` is known to skip. */
   evaluates = true;
-  /** How much of the limits of these names is used up. */
-  private constantSize = 0;
-  private members = 0;
-  private staticUses = 0;
+  readonly budget: Budget;
 
   /** `expression` is handed in because types hold expressions, and expressions hold types. */
   constructor(
@@ -98,6 +96,7 @@ export class Checker implements Reporter {
     readonly diagnostics: Diagnostics,
     readonly expression: (c: Checker, syntax: Syntax.Expression) => Expr,
   ) {
+    this.budget = new Budget(diagnostics);
     this.globals = new Array<Meaning | undefined>(module.wordCount).fill(undefined);
     this.literals = new Array<ExprOf<Kind.constant> | undefined>(module.wordCount).fill(undefined);
     this.program = {
@@ -169,29 +168,5 @@ export class Checker implements Reporter {
   checkValueSize(type: Type, span: Span): void {
     if (type.scalars > LIMITS.valueSize)
       this.fail(span, `a value outside a buffer holds more than the limit of ${LIMITS.valueSize} scalars`);
-  }
-
-  /** Limits the total size of constants. Folding visits every scalar of a constant, however short its text is. */
-  countConstant(type: Type, span: Span): void {
-    this.constantSize += type.scalars;
-    if (this.constantSize > LIMITS.constantSize)
-      this.diagnostics.fatal(
-        span,
-        `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`,
-      );
-  }
-
-  /** Limits the total length of the lists of what each entry point uses, which may all share a long chain of calls. */
-  countStaticUses(count: number, span: Span): void {
-    this.staticUses += count;
-    if (this.staticUses > LIMITS.staticUses)
-      this.diagnostics.fatal(span, `the entry points use more than the limit of ${LIMITS.staticUses} declarations`);
-  }
-
-  /** Limits the total number of members. Layout and reflection expand a struct at each use, and so multiply them. */
-  countMembers(type: Type, span: Span): void {
-    this.members += type.nestedMembers;
-    if (this.members > LIMITS.members)
-      this.diagnostics.fatal(span, `the shader's structs come to more than the limit of ${LIMITS.members} members`);
   }
 }

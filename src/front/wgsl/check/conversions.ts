@@ -47,7 +47,7 @@ export function materialize(c: Checker, expr: Expr, type: Type): Expr {
   const result = node(Kind.constant, type, span, NONE, converted, Phase.const);
   result.name = expr.name;
   if (type.kind === 'array' && converted !== known?.detail) {
-    c.countConstant(type, span);
+    c.budget.spend('constantSize', type.scalars, span);
     if (c.evaluates) c.convertedArrays.set(detail, result);
   }
   return result;

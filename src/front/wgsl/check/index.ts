@@ -26,7 +26,7 @@ function usesOf(c: Checker, root: OrderedGlobal, isTransitive: boolean): Uses {
     else if (meaning?.kind === 'override') uses.overrides.add(meaning);
     else if (meaning?.kind === 'function') uses.functions.add(meaning);
     if (!isTransitive) continue;
-    c.countStaticUses(1 + dependencies.length, root.global.declaration.span);
+    c.budget.spend('staticUses', 1 + dependencies.length, root.global.declaration.span);
     for (const dependency of dependencies) reached.add(dependency);
   }
   return uses;

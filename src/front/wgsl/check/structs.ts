@@ -60,7 +60,7 @@ export function checkStruct(c: Checker, { word, span, members: fields }: Struct)
   checkLocations(c, members);
   const type = structOf(word.text, members);
   checkTypeSize(c, type, span);
-  c.countMembers(type, span);
+  c.budget.spend('members', type.nestedMembers, span);
   c.program.structs.push(type);
   return type;
 }

@@ -111,7 +111,7 @@ export function checkVar(c: Checker, syntax: Variable, index: number): VariableS
   let group: number | undefined;
   let binding: number | undefined;
   if (space !== 'function') {
-    c.countMembers(type, span);
+    c.budget.spend('members', type.nestedMembers, span);
     const attributes = readAttributes(c, syntax.attributes, 'a variable');
     group = numberOf(c, attributes.get('group'));
     binding = numberOf(c, attributes.get('binding'));
