@@ -177,14 +177,21 @@ class StatementWalk {
       return { before, taken: this.arm(body, end) };
     });
     // Each `else if` counts as an `if` of its own, whose invocations may be together again although earlier ones are not.
-    let { behaviour, control } = this.arm(otherwise, end);
+    let rest = this.arm(otherwise, end);
     for (const { before, taken } of arms.reverse()) {
-      behaviour |= taken.behaviour;
-      control = behaviour === Behaviour.next ? before : this.graph.union(control, taken.control);
+      const behaviour = taken.behaviour | rest.behaviour;
+      rest = { behaviour, control: this.controlAfter([taken, rest], behaviour, before) };
     }
-    expressions.control = control;
+    expressions.control = rest.control;
     this.variables.closeMerge(end);
-    return behaviour;
+    return rest.behaviour;
+  }
+
+  /** Only the arms that can jump count. They depend on the condition too, and lead an explanation past their jumps. */
+  private controlAfter(arms: readonly ArmEnd[], behaviour: Behaviour, before: Node): Node {
+    if (behaviour === Behaviour.next) return before;
+    const jumping = arms.filter((arm) => arm.behaviour !== Behaviour.next);
+    return jumping.reduce((all, arm) => this.graph.union(all, arm.control), UNIFORM);
   }
 
   private switch({ selector, clauses }: Switch): Behaviour {
@@ -197,8 +204,7 @@ class StatementWalk {
     this.breakTarget = breakTarget;
     this.variables.closeMerge(end);
     const behaviour = switchBehaviour(arms.reduce((all, arm) => all | arm.behaviour, Behaviour.none));
-    expressions.control =
-      behaviour === Behaviour.next ? before : arms.reduce((all, arm) => this.graph.union(all, arm.control), UNIFORM);
+    expressions.control = this.controlAfter(arms, behaviour, before);
     return behaviour;
   }
 
