@@ -30,6 +30,14 @@ const VIEWPORT = { width: 900, height: 560 };
 
 const HTML = '</script><img class=injected src=x onerror=window.injected=1>&amp;<b class="injected">';
 
+const WGSL = `@group(0) @binding(0) var<uniform> gain: f32; // 0..1 = 0.25 Gain
+@group(1) @binding(0) var map: texture_2d<f32>;
+@group(1) @binding(1) var smoothly: sampler;
+@vertex fn corner() -> @builtin(position) vec4f { return vec4f(gain); }
+@fragment fn paint(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+  return vec4f(at.y / 48 * gain, uv.y, textureSample(map, smoothly, 0.1 * uv).b, 1);
+}`;
+
 const folder = mkdtempSync(join(tmpdir(), 'tepui-playground-'));
 await build({ root: 'playground', logLevel: 'error', build: { outDir: folder, emptyOutDir: true } });
 const server = await serve({ '/any/folder/': folder });
@@ -93,6 +101,14 @@ async function keepScreenshots(into: string): Promise<void> {
     await (tab === 'Passes' ? press('promote-variables') : page.locator('#source .cm-line').nth(15).click());
     await shoot(`wide-${i}`);
   }
+  await page.selectOption('#examples', { label: 'Prefix sum (WGSL, compute)' });
+  await press('WGSL');
+  await page.locator('#source .cm-line').nth(16).click();
+  await page.keyboard.insertText(' workgroupBarrier();');
+  await compiled();
+  await shoot('uniformity');
+  await page.selectOption('#examples', { label: 'Ripples (WGSL)' });
+  await compiled();
   await page.setViewportSize({ width: 390, height: 800 });
   await shoot('narrow');
   await page.setViewportSize({ width: 1100, height: 700 });
@@ -181,6 +197,33 @@ try {
     await type('void main() {\n  gl_FragColor = vec4(depht);\n}');
     assert.equal(await textOf('.cm-lintRange-error'), 'depht');
     assert.match(await textOf('#problems'), /^2:23\s*'depht' is not declared/);
+  });
+
+  await check(
+    'WGSL is drawn on each backend with y counting downwards, and its entry points can be chosen',
+    async () => {
+      await type(WGSL);
+      assert.equal(await textOf('#language'), 'WGSL');
+      await page.getByLabel('Gain').fill('1');
+      const drawn = await checkBackendsAgree();
+      assert(drawn[0] < 0.1 && drawn[drawn.length - 4] > 0.9);
+      const shown = async () => (await page.locator('#code .cm-line').allTextContents()).join('\n');
+      assert.equal(await shown(), compile(WGSL).code);
+      await page.selectOption('#entry-point', 'corner');
+      await press('GLSL ES');
+      await compiled();
+      assert.equal(await shown(), compile(WGSL, { target: 'glsl-es', entryPoint: 'corner' }).code);
+      await page.reload();
+      await compiled();
+      assert.equal(await page.inputValue('#entry-point'), 'corner');
+    },
+  );
+
+  await check('a uniformity error lists its causes', async () => {
+    await type(WGSL.replace('  return vec4f(at.y', '  if uv.x > 0.5 { return vec4f(); }\n  return vec4f(at.y'));
+    assert.equal(await textOf('.cm-lintRange-error'), 'textureSample');
+    await page.locator('#problems .note button').last().click();
+    assert.equal(await page.evaluate('String(getSelection())'), 'uv');
   });
 
   await check('a loop that never ends leaves the page working', async () => {

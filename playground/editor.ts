@@ -6,6 +6,7 @@ import { Decoration, type DecorationSet, EditorView, lineNumbers } from '@codemi
 import { tagHighlighter, tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
 import type { Diagnostic } from '../src/index.js';
+import type { Location } from '../src/source/files.js';
 
 const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(/\s+/g, '|')})\\b`);
 
@@ -17,14 +18,14 @@ const TOKENS: [pattern: RegExp, tag: string | null][] = [
   [/^[%$][\w.]+/, null],
   [/^(0x[\da-f]+|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)[a-z]*|^(true|false)\b/i, 'number'],
   [
-    words(`break buffer case centroid const continue continuing default discard do else enable entry exit flat fn for
-      global highp if in inout invariant layout let loop lowp mediump out override precision readonly return shared
+    words(`alias break buffer case centroid const const_assert continue continuing default diagnostic discard do else enable entry exit flat fn for
+      global highp if in inout invariant layout let loop lowp mediump out override precision readonly requires return shared
       struct switch uniform attribute varying var while writeonly`),
     'keyword',
   ],
   [
     words(String.raw`void bool float double u?int(\d+_t)? [fiu]\d\d [a-z]?\d*(vec|mat)\d\w* [iu]?(sampler|image)(\d|Cube)\w*
-      texture_\w+ sampler array atomic ptr`),
+      texture_\w+ sampler sampler_comparison array atomic ptr`),
     'typeName',
   ],
   [/^\w+(?=\()/, 'propertyName'],
@@ -58,7 +59,7 @@ function common(label: string): Extension {
 }
 
 /** After `#line`, a diagnostic's number is not the editor's, but its text still is. */
-function rangeOf(text: Text, { line, column, lineText }: Diagnostic): { from: number; to: number } {
+function rangeOf(text: Text, { line, column, lineText }: Location): { from: number; to: number } {
   let found = text.line(Math.min(Math.max(1, line), text.lines));
   if (lineText && found.text.trimEnd() !== lineText) {
     const index = text.toJSON().findIndex((other) => other.trimEnd() === lineText);
@@ -76,7 +77,10 @@ export class SourceEditor {
       if (docChanged) edited();
       if (selectionSet) moved(state.doc.lineAt(state.selection.main.head).number);
     });
-    this.view = new EditorView({ parent, extensions: [basicSetup, common('GLSL source'), lintGutter(), listener] });
+    this.view = new EditorView({
+      parent,
+      extensions: [basicSetup, common('WGSL or GLSL source'), lintGutter(), listener],
+    });
   }
 
   get text(): string {
@@ -98,8 +102,8 @@ export class SourceEditor {
     this.view.dispatch(setDiagnostics(state, marks));
   }
 
-  goTo(diagnostic: Diagnostic): void {
-    const { from, to } = rangeOf(this.view.state.doc, diagnostic);
+  goTo(place: Location): void {
+    const { from, to } = rangeOf(this.view.state.doc, place);
     this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
     this.view.focus();
   }

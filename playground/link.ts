@@ -2,8 +2,11 @@
 import { STAGES, type Stage } from '../src/ir/interface.js';
 
 export interface Sketch {
+  /** GLSL or WGSL, which the text itself tells apart. */
   source: string;
   stage: Stage;
+  /** For WGSL, the entry point that is drawn, and that targets other than WGSL compile. */
+  entryPoint?: string;
   optimize: boolean;
   minify: boolean;
 }
@@ -34,9 +37,10 @@ export async function unpack(packed: string): Promise<Sketch> {
   try {
     const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (byte) => byte.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(FORMAT)).pipeThrough(limit);
-    const { source, stage, optimize, minify } = await new Response(stream).json();
+    const { source, stage, entryPoint, optimize, minify } = await new Response(stream).json();
+    const chosen = typeof entryPoint === 'string' && { entryPoint };
     if (typeof source === 'string' && STAGES.includes(stage))
-      return { source, stage, optimize: optimize !== false, minify: minify === true };
+      return { source, stage, ...chosen, optimize: optimize !== false, minify: minify === true };
   } catch {
     if (size > MOST_BYTES) throw new Error('This link holds more than 4 MiB, which is the most that one may.');
   }

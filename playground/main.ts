@@ -1,6 +1,9 @@
 /** The playground: from each edit to the outputs, the errors, the preview and the link. */
+import { languageOf } from '../src/driver/language.js';
+import { type EntryPointName, entryPointsIn } from '../src/front/wgsl/outline.js';
 import type { Diagnostic } from '../src/index.js';
 import { STAGES, type Stage } from '../src/ir/interface.js';
+import type { Location } from '../src/source/files.js';
 import { byId, element } from './dom.js';
 import { SourceEditor } from './editor.js';
 import { EXAMPLES } from './examples.js';
@@ -15,6 +18,7 @@ const PAUSE = 150;
 
 const worker = startWorker();
 const stage = byId<HTMLSelectElement>('stage');
+const entryPoint = byId<HTMLSelectElement>('entry-point');
 const examples = byId<HTMLSelectElement>('examples');
 const optimize = byId<HTMLInputElement>('optimize');
 const minify = byId<HTMLInputElement>('minify');
@@ -27,8 +31,31 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 /** The last sketch that was compiled, as JSON, and what came of it. */
 let last: { key: string; results: Record<Target, Output> } | undefined;
 
+/** The entry points of WGSL, and the one that the visitor has chosen, which may be missing during an edit. */
+let entryPoints: EntryPointName[] = [];
+let wanted: string | undefined;
+
 function sketch(): Sketch {
-  return { source: editor.text, stage: stage.value as Stage, optimize: optimize.checked, minify: minify.checked };
+  const chosen = entryPoints[entryPoint.selectedIndex];
+  return {
+    source: editor.text,
+    stage: chosen?.stage ?? (stage.value as Stage),
+    entryPoint: chosen?.name,
+    optimize: optimize.checked,
+    minify: minify.checked,
+  };
+}
+
+/** Offers the stages for GLSL, and the entry points for WGSL. A fragment shader is preferred, since it can be drawn. */
+function offerChoices(source: string): void {
+  const language = languageOf({ name: '', text: source });
+  entryPoints = language === 'wgsl' ? entryPointsIn(source) : [];
+  const chosen = entryPoints.find(({ name }) => name === wanted) ?? entryPoints.find((one) => one.stage === 'fragment');
+  entryPoint.replaceChildren(...entryPoints.map((one) => new Option(one.name, one.name, false, one === chosen)));
+  entryPoint.hidden = entryPoints.length === 0;
+  stage.hidden = language !== 'glsl';
+  byId('language').textContent = language.toUpperCase();
+  byId('preview-pane').hidden = sketch().stage !== 'fragment' || (stage.hidden && entryPoint.hidden);
 }
 
 function notify(message: string): void {
@@ -37,15 +64,15 @@ function notify(message: string): void {
 
 function showProblems(diagnostics: readonly Diagnostic[]): void {
   editor.mark(diagnostics);
-  const items = diagnostics.map((diagnostic) => {
-    const { severity, line, column, message, hint } = diagnostic;
+  const itemFor = (remark: Location & { message: string; hint?: string }, className: string): HTMLElement => {
+    const { line, column, message, hint } = remark;
     const parts = [element('b', {}, `${line}:${column}`), message, ...(hint ? [element('i', {}, hint)] : [])];
-    return element(
-      'li',
-      { className: severity },
-      element('button', { onclick: () => editor.goTo(diagnostic) }, ...parts),
-    );
-  });
+    return element('li', { className }, element('button', { onclick: () => editor.goTo(remark) }, ...parts));
+  };
+  const items = diagnostics.flatMap((diagnostic) => [
+    itemFor(diagnostic, diagnostic.severity),
+    ...(diagnostic.notes ?? []).map((note) => itemFor(note, 'note')),
+  ]);
   byId('problems').replaceChildren(...items);
 }
 
@@ -82,7 +109,7 @@ async function writeLink(): Promise<void> {
 
 function changed(): void {
   document.body.ariaBusy = 'true';
-  byId('preview-pane').hidden = stage.value !== 'fragment';
+  offerChoices(editor.text);
   examples.selectedIndex = 1 + EXAMPLES.findIndex(({ source }) => source === editor.text);
   clearTimeout(timer);
   timer = setTimeout(() => {
@@ -96,6 +123,7 @@ function changed(): void {
 /** The address stays as it is, so that a damaged link can still be looked at. */
 function open(given: Sketch): void {
   stage.value = given.stage;
+  wanted = given.entryPoint;
   optimize.checked = given.optimize;
   minify.checked = given.minify;
   last = undefined;
@@ -136,9 +164,12 @@ examples.onchange = async () => {
   const example = EXAMPLES[examples.selectedIndex - 1];
   // A new entry in the history, so that going back finds the edits.
   history.pushState(null, '', location.href);
-  open({ ...sketch(), ...example });
+  open({ ...sketch(), ...example, entryPoint: undefined });
   notify('');
   await writeLink();
+};
+entryPoint.onchange = () => {
+  wanted = entryPoint.value;
 };
 byId('settings').onchange = changed;
 byId('share').onclick = share;

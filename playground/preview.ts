@@ -4,7 +4,7 @@ import { oneAtATime, startWorker } from './remote.js';
 import { Sliders } from './sliders.js';
 import { type Uniforms, uniformsOf } from './uniforms.js';
 import type { Backend } from './worker/main.js';
-import type { Subject } from './worker/painter.js';
+import { isWgsl, type Subject } from './worker/painter.js';
 
 const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', webgl: 'WebGL 2', cpu: 'CPU' };
 
@@ -22,6 +22,8 @@ export class Preview {
   private readonly sliders = new Sliders(byId('sliders'), this.redraw);
   private backend: Backend | undefined;
   private subject: Subject | undefined;
+  /** In GLSL, y counts upwards here whatever the dialect. WGSL has WebGPU's direction. */
+  private isUpward = true;
   private uniforms: Uniforms | undefined;
   private state: 'stale' | 'ready' | 'refused' = 'stale';
   private isPlaying = false;
@@ -45,6 +47,7 @@ export class Preview {
 
   show(subject: Subject): void {
     this.subject = subject;
+    this.isUpward = !isWgsl(subject.source);
     this.uniforms = uniformsOf(subject.reflection, subject.source);
     this.sliders.show(this.uniforms.controls);
     this.state = 'stale';
@@ -93,7 +96,8 @@ export class Preview {
   }
 
   private point({ type, buttons, offsetX, offsetY, pointerId }: PointerEvent): void {
-    const at = [offsetX / this.canvas.clientWidth, 1 - offsetY / this.canvas.clientHeight];
+    const y = offsetY / this.canvas.clientHeight;
+    const at = [offsetX / this.canvas.clientWidth, this.isUpward ? 1 - y : y];
     const down = type === 'pointerdown' ? at : this.pointer.slice(2);
     if (type === 'pointerdown') this.canvas.setPointerCapture(pointerId);
     if (type === 'pointermove' && buttons === 0) return;
@@ -150,13 +154,14 @@ export class Preview {
     else this.pane.ariaBusy = `${this.state === 'stale'}`;
   }
 
-  /** Its first row is the bottom one. */
+  /** The picture's first row is the one where y starts. */
   private present(picture: ImageBitmap): void {
     const { canvas } = this;
     const { width, height } = picture;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-    context.setTransform(1, 0, 0, -1, 0, height);
+    if (this.isUpward) context.setTransform(1, 0, 0, -1, 0, height);
+    else context.resetTransform();
     context.drawImage(picture, 0, 0);
     byId('refusal').hidden = true;
   }

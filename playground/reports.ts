@@ -38,14 +38,19 @@ export function reflectionReport(reflection: Reflection, target: Target): Node[]
     // Where push constants stay what they are, nothing is bound.
     ...(target === 'spirv' && one.kind === 'push-constants' ? ['', ''] : [one.group, one.binding]),
   ]);
-  const constants = overrides.map(({ name, type, id, default: value }) => [name, type, id, `${value}`]);
+  const constants = overrides.map(({ name, type, id, key, required, default: value }) => [
+    name,
+    type,
+    key === name ? '' : id,
+    required ? '' : `${value}`,
+  ]);
   return [
     ...table('Bindings', ['Name', 'Kind', 'Group', 'Binding'], resources),
     ...layout('Uniforms', uniforms),
     ...bindings.flatMap((one) => ('members' in one ? layout(`Layout of ${nameOf(one)}`, one.members) : [])),
     ...varyings('Inputs', inputs),
     ...varyings('Outputs', outputs),
-    ...table('Specialization constants', ['Name', 'Type', 'Id', 'Default'], constants),
+    ...table('Specialization constants and overrides', ['Name', 'Type', 'Id', 'Default'], constants),
     ...table('Workgroup size', ['x', 'y', 'z'], workgroupSize ? [workgroupSize] : []),
     ...table(
       'Features',

@@ -72,11 +72,12 @@ const NUMBER = String.raw`-?(?:\d+(?:\.\d+)?|\.\d+)`;
 /** `uniform float swell; // 0..2 = 0.5 Height of the waves`, in which each part of the comment may be left out. */
 const NOTE = new RegExp(String.raw`^\s*(?:(${NUMBER})\.\.(${NUMBER}))?\s*(?:=\s*(${NUMBER}(?:,\s*${NUMBER})*))?(.*)`);
 
-/** By name, the comment after each declaration. The first of a name counts. */
+/** By name, the comment after each declaration in GLSL or WGSL. The first of a name counts. */
 function commentsIn(source: string): Map<string, string> {
   const found = source.split('\n').flatMap((line): [string, string][] => {
     const end = line.indexOf('//');
-    const name = /\b\w+[ \t]+(\w+)[ \t]*[;=[]/.exec(line.slice(0, Math.max(0, end)))?.[1];
+    const code = line.slice(0, Math.max(0, end));
+    const name = (/\b\w+[ \t]+(\w+)[ \t]*[;=[]/.exec(code) ?? /\b(\w+)[ \t]*:/.exec(code))?.[1];
     return name ? [[name, line.slice(end + 2)]] : [];
   });
   return new Map(found.reverse());
@@ -86,7 +87,7 @@ function controlFor({ path, type, initial }: Leaf, lanes: number, comments: Map<
   const scalar = numericTypeNamed(type)?.scalar.class;
   const name = path.replaceAll(/\[\d+\]/g, '').replace(/.*\./, '');
   const [, low, high, given, text = ''] = NOTE.exec(comments.get(name) ?? '') ?? [];
-  const isColor = type === 'vec3' && /colou?r|tint/i.test(name) && low === undefined;
+  const isColor = scalar === 'float' && lanes === 3 && /colou?r|tint/i.test(name) && low === undefined;
   const kind = isColor ? 'color' : scalar === 'float' || scalar === 'bool' ? scalar : 'integer';
   const start =
     given?.split(',').map(Number) ?? initial ?? (isColor ? [0.05, 0.45, 0.5] : [kind === 'float' ? 0.5 : 1]);

@@ -6,6 +6,7 @@ import { printModule } from '../../src/ir/print.js';
 import { formatDiagnostic } from '../../src/source/diagnostics.js';
 import { HEADER_WORDS, spirvName } from '../../src/spirv/grammar.js';
 import type { Sketch } from '../link.js';
+import { isWgsl } from './painter.js';
 
 export type Target = 'wgsl' | 'glsl-es' | 'spirv';
 
@@ -49,11 +50,15 @@ function countOpcodes(words: Uint32Array): Output['opcodes'] {
   return [...counts].sort(([, a], [, b]) => b - a);
 }
 
-function compileFor(target: Target, { source, ...settings }: Sketch, extra: CompileOptions): Output {
+function compileFor(target: Target, sketch: Sketch, extra: CompileOptions): Output {
+  const { source, stage, entryPoint, optimize, minify } = sketch;
+  // WGSL states its own stages, and as a target it keeps all of them.
+  const choice = isWgsl(source) ? { entryPoint: target === 'wgsl' ? undefined : entryPoint } : { stage };
   const start = performance.now();
   try {
-    const { map, ...result } = compile(source, { ...settings, ...extra, target });
-    const { code } = result;
+    const { map, ...result } = compile(source, { ...choice, optimize, minify, ...extra, target });
+    const { code, reflection } = result;
+    result.reflection = reflection.entryPoints?.find((one) => one.entryPoint === entryPoint) ?? reflection;
     const milliseconds = performance.now() - start;
     if (typeof code === 'string') return { ...result, milliseconds, origins: map && originsOf(code, map) };
     return { ...result, milliseconds, opcodes: countOpcodes(code) };

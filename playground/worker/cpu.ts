@@ -1,14 +1,14 @@
 import { loadShader, type RenderOptions } from '../../src/cpu/index.js';
 import { PATTERN_SIZE, type Painter, pattern, type Subject, texturesOf } from './painter.js';
 
-export function cpuPainter({ source, optimize, reflection }: Subject): Painter {
+export function cpuPainter({ source, entryPoint, optimize, reflection }: Subject): Painter {
   const sampler = { magFilter: 'linear', minFilter: 'linear', wrap: 'repeat' } as const;
   const names = texturesOf(reflection);
   const texture = { width: PATTERN_SIZE, height: PATTERN_SIZE, data: pattern(), sampler };
   const separate = reflection.bindings.filter(
     ({ kind, name }, _, all) => kind === 'sampler' && all.filter((other) => other.name === name).length === 1,
   );
-  const shader = loadShader(source, { stage: 'fragment', optimize }).with({
+  const shader = loadShader(source, { stage: 'fragment', entryPoint, optimize }).with({
     textures: Object.fromEntries(names.map((name) => [name, texture])),
     samplers: Object.fromEntries(separate.map(({ name }) => [name, sampler])),
   });

@@ -2,10 +2,13 @@
  * What the three ways to draw share. Each covers the picture with a lone fragment shader, whose inputs are (u, v, 0, 1)
  * and whose textures are all one pattern. Row 0 of a picture is where `gl_FragCoord.y` and v start.
  */
+import { languageOf } from '../../src/driver/language.js';
+import { numericTypeNamed } from '../../src/interface/type-names.js';
 import type { Binding, Reflection, TextureBinding } from '../../src/reflect/reflection.js';
 
 export interface Subject {
   source: string;
+  entryPoint?: string;
   optimize: boolean;
   reflection: Reflection;
 }
@@ -20,6 +23,10 @@ export interface Frame {
 export interface Painter {
   paint(frame: Frame): Promise<ImageBitmap>;
   dispose?(): void;
+}
+
+export function isWgsl(text: string): boolean {
+  return languageOf({ name: '', text }) === 'wgsl';
 }
 
 export const PATTERN_SIZE = 256;
@@ -58,7 +65,7 @@ export function texturesOf({ bindings, outputs }: Reflection): string[] {
   const missing = bindings.find((binding) => binding.used && !isSupplied(binding));
   if (missing)
     throw new Error(`The preview has only uniforms and 2D textures to give, and nothing for ${missing.name}.`);
-  if (!outputs.some(({ location, type }) => !location && /^(float|vec)/.test(type)))
+  if (!outputs.some(({ location, type }) => !location && numericTypeNamed(type)?.scalar.class === 'float'))
     throw new Error('The shader writes no colour to location 0.');
   return bindings.flatMap(({ kind, used, name }) => (kind === 'texture' && used ? [name] : []));
 }

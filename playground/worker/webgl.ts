@@ -84,22 +84,35 @@ function uniformSetter(gl: Gl, program: WebGLProgram, reflection: Reflection): (
   };
 }
 
-export function webGlPainter({ source, optimize, reflection: declared }: Subject): Painter {
+export function webGlPainter({ source, entryPoint, optimize, reflection: declared }: Subject): Painter {
   texturesOf(declared);
-  const { code, reflection } = compile(source, { stage: 'fragment', target: 'glsl-es', optimize });
+  const { code, reflection } = compile(source, {
+    stage: 'fragment',
+    entryPoint,
+    target: 'glsl-es',
+    optimize,
+    flipY: false,
+  });
   if (!opened || opened.isContextLost()) opened = open();
   const gl = opened;
   for (const extension of reflection.features) gl.getExtension(extension);
   const program = link(gl, code);
   const setUniforms = uniformSetter(gl, program, reflection);
   const blocks = reflection.bindings.flatMap((block) => {
-    const index = gl.getUniformBlockIndex(
-      program,
-      reflection.renamed?.find(({ name }) => name === block.name)?.to ?? block.name,
+    const named = reflection.webgl?.blocks.find(
+      ({ group, binding }) => group === block.group && binding === block.binding,
     );
-    if (!('buffer' in block) || index === gl.INVALID_INDEX) return [];
+    const index = named ? gl.getUniformBlockIndex(program, named.name) : gl.INVALID_INDEX;
+    if (!named || !('buffer' in block) || index === gl.INVALID_INDEX) return [];
     gl.uniformBlockBinding(program, index, index);
-    return [{ block, index, bytes: defaultBytes(block), buffer: gl.createBuffer() }];
+    return [
+      {
+        block,
+        index,
+        bytes: defaultBytes({ ...block, size: Math.max(block.size, named.size) }),
+        buffer: gl.createBuffer(),
+      },
+    ];
   });
   gl.useProgram(program);
   return {

@@ -1,14 +1,23 @@
-import type { StageVariable } from '../../src/reflect/reflection.js';
+import { compile } from '../../src/index.js';
+import { numericTypeNamed } from '../../src/interface/type-names.js';
+import { F32 } from '../../src/ir/types.js';
+import type { Binding, Reflection, StageVariable } from '../../src/reflect/reflection.js';
+import { defaultBytes, writeUniform } from '../../src/reflect/uniforms.js';
 import { createProgram } from '../../src/webgpu/index.js';
-import { PATTERN_SIZE, type Painter, pattern, type Subject, texturesOf } from './painter.js';
+import { type Frame, isWgsl, PATTERN_SIZE, type Painter, pattern, type Subject, texturesOf } from './painter.js';
 
 const FORMAT = 'rgba8unorm';
 
 /** `GPUTextureUsage.COPY_DST` and `TEXTURE_BINDING`. */
 const PATTERN_USAGE = 2 | 4;
 
+/** `GPUBufferUsage.COPY_DST` and `UNIFORM`. */
+const UNIFORM_USAGE = 8 | 64;
+
 /** Of `GPUColorWrite`. */
 const RED_GREEN_BLUE = 7;
+
+const SAMPLER = { magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' } as const;
 
 let opened: Promise<{ device: GPUDevice; texture: GPUTexture }> | undefined;
 
@@ -30,9 +39,9 @@ function vertexShaderFor(inputs: readonly StageVariable[]): string {
   const outputs = inputs
     .filter(({ used }) => used)
     .map(({ location, type, interpolation, sampling = 'center' }) => {
-      const scalar = type.startsWith('u') ? 'u32' : type.startsWith('i') ? 'i32' : 'f32';
-      const lanes = Number(/vec(\d)/.exec(type)?.[1] ?? 1);
-      const wgslType = lanes > 1 ? `vec${lanes}<${scalar}>` : scalar;
+      const { scalar, length: lanes } = numericTypeNamed(type) ?? F32;
+      const element = { uint: 'u32', int: 'i32', float: 'f32', bool: 'u32' }[scalar.class];
+      const wgslType = lanes > 1 ? `vec${lanes}<${element}>` : element;
       const how = interpolation === 'flat' ? 'flat' : `${interpolation ? 'linear' : 'perspective'}, ${sampling}`;
       const field = `@location(${location}) @interpolate(${how}) v${location}: ${wgslType}`;
       return { field, value: `${wgslType}(at.${'xyzw'.slice(0, lanes)})` };
@@ -44,36 +53,94 @@ function vertexShaderFor(inputs: readonly StageVariable[]): string {
     }`;
 }
 
-export async function webGpuPainter({ source, optimize, reflection }: Subject): Promise<Painter> {
-  const names = texturesOf(reflection);
+/** A fragment shader with its resources. `encode` makes a pass ready to draw with it. */
+interface Drawing {
+  encode(pass: GPURenderPassEncoder, values: Frame['values'], canvas: OffscreenCanvas): void;
+  endFrame?(): void;
+}
+
+function pipelineFor(
+  device: GPUDevice,
+  layout: GPUPipelineLayout | 'auto',
+  module: GPUShaderModule,
+  { inputs, entryPoint }: Reflection,
+): Promise<GPURenderPipeline> {
+  return device.createRenderPipelineAsync({
+    layout,
+    vertex: { module: device.createShaderModule({ code: vertexShaderFor(inputs) }) },
+    fragment: { module, entryPoint, targets: [{ format: FORMAT, writeMask: RED_GREEN_BLUE }] },
+  });
+}
+
+async function glslDrawing(device: GPUDevice, texture: GPUTexture, subject: Subject): Promise<Drawing> {
+  const program = createProgram(device, { fragment: subject.source }, { optimize: subject.optimize, flipY: false });
+  for (const name of texturesOf(subject.reflection)) program.set({ [name]: texture });
+  const pipeline = await pipelineFor(device, program.layout, program.fragment.module, program.fragment.reflection);
+  return {
+    encode(pass, values, canvas) {
+      program.set(values);
+      pass.setPipeline(pipeline);
+      program.bind(pass, canvas);
+    },
+    endFrame: () => program.endFrame(),
+  };
+}
+
+/** `tepui/webgpu` is for GLSL. WGSL keeps its interface, so it is bound as its own application would bind it. */
+async function wgslDrawing(device: GPUDevice, texture: GPUTexture, subject: Subject): Promise<Drawing> {
+  const { source, optimize, reflection } = subject;
+  const module = device.createShaderModule({ code: compile(source, { optimize }).code });
+  const pipeline = await pipelineFor(device, 'auto', module, reflection);
+  const sampler = device.createSampler(SAMPLER);
+  const uploads: ((values: Frame['values']) => void)[] = [];
+  const resourceFor = (binding: Binding): GPUBindingResource => {
+    if (!('buffer' in binding)) return binding.kind === 'sampler' ? sampler : texture.createView();
+    const bytes = defaultBytes(binding);
+    const buffer = device.createBuffer({ size: bytes.byteLength, usage: UNIFORM_USAGE });
+    uploads.push((values) => {
+      for (const [path, value] of Object.entries(values)) writeUniform(bytes, binding, path, value);
+      device.queue.writeBuffer(buffer, 0, bytes);
+    });
+    return { buffer };
+  };
+  const used = reflection.bindings.filter((binding) => binding.used);
+  const groups = [...new Set(used.map(({ group }) => group))].map((index) => {
+    const entries = used.flatMap((one) =>
+      one.group === index ? { binding: one.binding, resource: resourceFor(one) } : [],
+    );
+    return { index, group: device.createBindGroup({ layout: pipeline.getBindGroupLayout(index), entries }) };
+  });
+  return {
+    encode(pass, values) {
+      for (const upload of uploads) upload(values);
+      pass.setPipeline(pipeline);
+      for (const { index, group } of groups) pass.setBindGroup(index, group);
+    },
+  };
+}
+
+export async function webGpuPainter(subject: Subject): Promise<Painter> {
+  texturesOf(subject.reflection);
   opened ??= open();
   const { device, texture } = await opened;
-  const program = createProgram(device, { fragment: source }, { optimize, flipY: false });
-  for (const name of names) program.set({ [name]: texture });
-  const pipeline = await device.createRenderPipelineAsync({
-    layout: program.layout,
-    vertex: { module: device.createShaderModule({ code: vertexShaderFor(program.fragment.reflection.inputs) }) },
-    fragment: { module: program.fragment.module, targets: [{ format: FORMAT, writeMask: RED_GREEN_BLUE }] },
-  });
+  const drawing = await (isWgsl(subject.source) ? wgslDrawing : glslDrawing)(device, texture, subject);
   const canvas = new OffscreenCanvas(1, 1);
   const context = canvas.getContext('webgpu') as GPUCanvasContext;
   context.configure({ device, format: FORMAT });
   return {
     async paint({ width, height, values }) {
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      program.set(values);
       const encoder = device.createCommandEncoder();
       const view = context.getCurrentTexture().createView();
       // With alpha at 1 and masked, the picture is opaque however the browser takes it from the canvas.
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store', clearValue: [0, 0, 0, 1] }],
       });
-      pass.setPipeline(pipeline);
-      program.bind(pass, canvas);
+      drawing.encode(pass, values, canvas);
       pass.draw(3);
       pass.end();
       device.queue.submit([encoder.finish()]);
-      program.endFrame();
+      drawing.endFrame?.();
       const picture = canvas.transferToImageBitmap();
       await device.queue.onSubmittedWorkDone();
       return picture;
