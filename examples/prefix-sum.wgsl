@@ -10,11 +10,11 @@ var<workgroup> sums: array<u32, SIZE>;
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
   let isInside = id.x < arrayLength(&numbers);
   var sum = select(0, numbers[id.x], isInside);
-  for (var step = 1u; step < SIZE; step *= 2) {
+  for (var stride = 1u; stride < SIZE; stride *= 2) {
     sums[index] = sum;
     workgroupBarrier();
-    if index >= step {
-      sum += sums[index - step];
+    if index >= stride {
+      sum += sums[index - stride];
     }
     // Move this barrier into the `if` to see how tepui explains a uniformity error.
     workgroupBarrier();

@@ -1,4 +1,4 @@
-// A whole WebGPU module: one triangle covers the canvas, and ripples spread over it.
+// A WebGPU module: one triangle covers the canvas, and ripples spread over it.
 
 struct Params {
   resolution: vec2f,

@@ -8,6 +8,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import type { Page } from 'playwright-core';
 import { openDevice } from '../test/support/dawn.js';
@@ -18,7 +19,7 @@ import { launch, PATIENCE, visit } from './web/browser.js';
 import { enterProject, typeErrors, write } from './web/project.js';
 import { wgslErrors } from './wgsl/validate.js';
 
-const project = enterProject(PROJECT_PAGES.bundlers, ['vite', 'esbuild', 'rollup', 'webpack']);
+const project = enterProject(PROJECT_PAGES.bundlers, ['vite', 'esbuild', 'rollup', 'webpack', 'wesl']);
 // The development server refuses a link that leads out of the project, so the library of shaders is copied.
 fs.cpSync(`${CHECKOUT}/judges/node_modules/lygia`, 'node_modules/lygia', { recursive: true });
 
@@ -29,7 +30,13 @@ const palette = (depth: string): string => PALETTE.replace('0.5', depth);
 const MISTAKE = palette('0.5').replace('height) *', 'hieght) *');
 const MISTAKE_MESSAGE = /^(?=.*src\/palette\.glsl:5:2[45]\b).*'hieght' is not declared/s;
 
-const REPORT = "import { code } from './fallback.js';\nglobalThis.built = { water, loadWater, fallback: code };\n";
+const HAZE = fs.readFileSync('src/haze.wesl', 'utf8');
+
+const REPORT = `import { code } from './fallback.js';
+import sky from './sky.wgsl';
+import { sources } from './sky-fallback.js';
+globalThis.built = { water, loadWater, fallback: code, sky, sources };
+`;
 fs.appendFileSync('src/main.js', REPORT);
 
 const use = createRequire(join(project, 'package.json'));
@@ -99,7 +106,13 @@ async function buildOnce(bundler: Bundler): Promise<string | undefined> {
 
 function runBundle() {
   const page: {
-    built?: { water: { code: string }; loadWater(device: GPUDevice): { values: Float32Array }; fallback: string };
+    built?: {
+      water: { code: string };
+      loadWater(device: GPUDevice): { values: Float32Array };
+      fallback: string;
+      sky: { code: string };
+      sources: { vertex: string; fragment: string };
+    };
   } = {};
   runInNewContext(fs.readFileSync('dist/main.js', 'utf8').replace(/^export .*/m, ''), page);
   return page.built as Required<typeof page>['built'];
@@ -138,7 +151,13 @@ async function checkWatching(bundler: Bundler): Promise<void> {
       (errors) => errors?.includes('palette.glsl'),
     );
     await save('0.875');
+    await after(
+      () => write('src/haze.wesl', HAZE.replace('0.125', '0.4375')),
+      'built with the imported WESL',
+      (errors) => !errors && runBundle().sky.code.includes('0.4375'),
+    );
   } finally {
+    write('src/haze.wesl', HAZE);
     await stop?.();
   }
 }
@@ -151,7 +170,10 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
   await score.check(`${name} builds`, async () => {
     write('src/palette.glsl', palette('0.5625'));
     assert.equal(await buildOnce(bundler), undefined);
-    const { water, loadWater, fallback } = runBundle();
+    const { water, loadWater, fallback, sky, sources } = runBundle();
+    assert.deepEqual(await wgslErrors(sky.code), []);
+    assert.match(sky.code, /0\.125/);
+    assert.match(sources.fragment, /^#version 300 es.*\b0\.75\b/s);
     assert.deepEqual(await wgslErrors(water.code), []);
     assert.match(water.code, /0\.5625/);
     assert.deepEqual([...loadWater(device).values], [0, 0, 0, 0, 0, 0.2, 0.4, 0].map(Math.fround));
@@ -165,8 +187,57 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
     assert.match(errors, /return mix\(bed, deep, hieght/);
     assert.doesNotMatch(errors, /\bat .*node_modules\/tepui/);
   });
+  await score.check(`${name} names the imported WESL's line`, async () => {
+    write('src/palette.glsl', PALETTE);
+    write('src/haze.wesl', HAZE.replace('exp(-height)', 'exp(height > 0)'));
+    const errors = (await buildOnce(bundler)) ?? '';
+    write('src/haze.wesl', HAZE);
+    assert.match(errors, /^(?=.*src\/haze\.wesl:5:(9|10)\b).*return exp\(height > 0\)/s);
+  });
   if (!isSlice) await score.check(`${name} watches`, () => checkWatching(bundler));
 }
+
+/** A part of a shader, which an application joins to others. tepui could not compile it. */
+const PART = 'fn part() -> f32 { return elsewhere(); }';
+
+/** How a project already loads WGSL: the bundler, an import that must give `PART` or its URL, and the settings for it. */
+const OTHER_WAYS: [bundler: string, line: string, settings?: object][] = [
+  ['vite', "import part from './part.wgsl?raw';"],
+  ['vite', "import part from './part.wgsl?url';"],
+  ['vite', "import part from './part.wgsl';", { assetsInclude: '**/part.wgsl' }],
+  ['webpack', "import part from './part.wgsl?raw';", { rules: [{ resourceQuery: /raw/, type: 'asset/source' }] }],
+  ['webpack', "import part from './part.wgsl';", { rules: [{ oneOf: [{ test: /\.wgsl$/, type: 'asset/source' }] }] }],
+  ['webpack', "const part = new URL('./part.wgsl', import.meta.url);"],
+];
+
+for (const [name, line, settings] of OTHER_WAYS.filter(([name]) => !isSlice || name === 'vite')) {
+  await score.check(`${name} keeps ${line}`, async () => {
+    write('src/part.wgsl', PART);
+    write('src/other.js', `${line} globalThis.part = part;`);
+    fs.rmSync('dist', { recursive: true, force: true });
+    if (name === 'vite') {
+      const build = { assetsInlineLimit: 0, rollupOptions: { input: 'src/other.js' } };
+      await (await load('vite')).build({ logLevel: 'silent', build, ...settings });
+    } else {
+      const config = { ...use('./webpack.config.cjs'), entry: './src/other.js', module: settings };
+      const stats = await promisify(use('webpack'))(config);
+      assert(!stats.hasErrors(), stats.toString('errors-only'));
+    }
+    const files = fs.readdirSync('dist', { recursive: true, encoding: 'utf8' }).filter((file) => file.includes('.'));
+    assert(files.some((file) => fs.readFileSync(join('dist', file), 'utf8').includes(PART)));
+  });
+}
+
+await score.check("WGSL's tables make a pipeline, and its names have types", async () => {
+  const { module } = await (await load('vite')).runnerImport('/src/sky.ts', await configOf('vite.config.js'));
+  device.pushErrorScope('validation');
+  module.skyPipeline(device);
+  assert.equal((await device.popErrorScope())?.message, undefined);
+  const mistakes = ['sky.entryPoints.pain;', 'sky.overrides.exposur;', 'const a: Constants = { exposur: 1 };'];
+  write('src/wrong-sky.ts', [...mistakes, "import sky, { type Constants } from './sky.wgsl';"].join('\n'));
+  const errors = typeErrors('src/sky.ts', 'src/wrong-sky.ts').match(/^\S+\(\d+/gm);
+  assert.deepEqual(errors, ['src/wrong-sky.ts(1', 'src/wrong-sky.ts(2', 'src/wrong-sky.ts(3']);
+});
 
 await score.check('wrong names and values are type errors', () => {
   assert.equal(typeErrors('src/frame.ts', 'vite.config.js', 'vite.linked.config.js', 'esbuild.config.js'), '');
@@ -215,6 +286,8 @@ await score.check("Vite's server shows errors in its overlay, and reloads", () =
     fs.rmSync('src/palette.glsl');
     assert.match(await overlay.locator('.message').innerText(), /src\/water\.frag:4:.*palette\.glsl/);
     await saveAndSee(page, '0.375');
+    write('src/haze.wesl', HAZE.replace('0.125', '0.4375'));
+    await page.waitForFunction("globalThis.built?.sky.code.includes('0.4375')");
   });
 });
 

@@ -22,7 +22,7 @@ import {
   WAITING_COMPUTE,
   WAITING_FRAGMENT,
 } from '../test/support/waiting-shaders.js';
-import { CHECKOUT, compile, install, loadShader, scratchFolder } from './packed.js';
+import { CHECKOUT, COMMAND, compile, install, loadShader, scratchFolder } from './packed.js';
 import { Score, useLavapipe } from './setup.js';
 
 const judgesBin = (name: string): string => join(CHECKOUT, 'judges/node_modules/.bin', name);
@@ -47,6 +47,10 @@ const FILES = {
   'tinted.frag': fragment('vec4(0.2, 0.4, 0.8, 1)').replace('310', '300'),
   'red.frag': fragment('vec4(1, 0, 0, 1)'),
   'wrong.frag': fragment('missing'),
+  'double.wesl': `import super::twice::twice;
+    @group(0) @binding(0) var<storage, read_write> n: u32;
+    @compute @workgroup_size(1) fn main() { n = twice(n); }`,
+  'twice.wgsl': 'fn twice(x: u32) -> u32 { return 2 * x; }',
   'waiting.comp': WAITING_COMPUTE,
   'waiting.frag': WAITING_FRAGMENT,
   'right.shader_test': script('0 1 0 1'),
@@ -58,7 +62,7 @@ const { values: flags } = parseArgs({
 });
 useLavapipe();
 const project = scratchFolder();
-install(project, ['esbuild', 'webgpu']);
+install(project, ['esbuild', 'wesl', 'webgpu']);
 const entryPoints = ['judges/tour/entries.ts', 'judges/tour/count-threads.ts'];
 await build({ entryPoints, outdir: project, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
 const bin = fs.realpathSync(join(project, 'node_modules/.bin/tepui'));
@@ -128,6 +132,15 @@ const COMMANDS: Record<string, (visit: Visit) => Promise<void>> = {
     const data = JSON.stringify({ trips: MANY_TRIPS, waits: 1 });
     const printed = await visit.run(bin, `run waiting.comp --groups ${GROUPS} --buffer Data=${data} --json`);
     assert.deepEqual(JSON.parse(printed).Data.sums, sumsOf(MANY_TRIPS));
+  },
+
+  async 'run WESL'(visit) {
+    assert.equal(await visit.run(bin, 'run double.wesl --buffer n=21'), 'n = 42\n');
+    // The judges' shared installation has no `wesl`.
+    assert.match(
+      await visit.run(COMMAND, 'check double.wesl', 1),
+      /^double\.wesl: error: .*npm install --save-dev wesl\n$/,
+    );
   },
 
   async 'render on threads'(visit) {

@@ -17,6 +17,6 @@ export const EXAMPLES: { title: string; stage: Stage; source: string }[] = [
   { title: 'Ray marching (Vulkan)', stage: 'fragment', source: rings },
   { title: '64-bit hash (OpenGL 4)', stage: 'fragment', source: hash64 },
   { title: 'Lighting (OpenGL 2, vertex)', stage: 'vertex', source: lit },
-  { title: 'Histogram (compute)', stage: 'compute', source: histogram },
   { title: 'Prefix sum (WGSL, compute)', stage: 'compute', source: prefixSum },
+  { title: 'Histogram (compute)', stage: 'compute', source: histogram },
 ];

@@ -23,6 +23,7 @@ const PACKAGED: string[] = [...JSON.parse(read('package.json')).files, 'README.m
 /** A user's project, in which the built package is installed. Each page gets a folder within it. */
 const project = scratchFolder({ 'node_modules/tepui/package.json': read('package.json') }, afterAll);
 symlinkSync(resolve('node_modules'), join(project, 'node_modules/tepui/node_modules'), 'junction');
+symlinkSync(resolve('node_modules/vitest'), join(project, 'node_modules/vitest'), 'junction');
 await bundle(join(project, 'node_modules/tepui/dist'));
 
 function runScript({ code, file = 'example.mjs' }: CodeBlock, folder: string): void {
@@ -38,9 +39,10 @@ function runScript({ code, file = 'example.mjs' }: CodeBlock, folder: string): v
 }
 
 /** A user's module imports the built package, so the command that loads it must be the built one too. */
-function runBuilt(line: string, cwd: string) {
-  const command = join(project, 'node_modules/tepui/dist/cli.js');
-  return spawnSync(process.execPath, [command, ...line.split(' ')], { cwd, encoding: 'utf8' });
+function runBuilt(program: string, line: string, cwd: string) {
+  const command = join(project, 'node_modules', program === 'vitest' ? 'vitest/vitest.mjs' : 'tepui/dist/cli.js');
+  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined };
+  return spawnSync(process.execPath, [command, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 }
 
 /** Runs the commands of a `console` block. Each must print what the block shows below it. */
@@ -55,8 +57,9 @@ async function runSession(code: string, folder: string): Promise<void> {
     else if (program === 'cat') printed = read(join(folder, rest));
     else if (line === 'echo $?') printed = `${status}`;
     else {
-      expect(program).toBe('tepui');
-      const run = /--config|^prove/.test(rest) ? runBuilt(rest, folder) : await tepui(rest, folder);
+      expect(['tepui', 'vitest']).toContain(program);
+      const isOwnProcess = program === 'vitest' || /--config|^prove/.test(rest);
+      const run = isOwnProcess ? runBuilt(program, rest, folder) : await tepui(rest, folder);
       status = run.status;
       printed = run.stderr + run.stdout;
       if (!steps[i + 1]?.startsWith('echo $?')) expect(status, printed).toBe(0);
@@ -122,7 +125,7 @@ describe.each(PAGES)('%s', (page) => {
   for (const block of blocks) {
     const { language, code, line, file } = block;
     const name = `the example on line ${line}`;
-    if (language === 'js') it(name, () => runScript(block, folder));
+    if (language === 'js' && !file?.endsWith('.test.js')) it(name, () => runScript(block, folder));
     else if (language === 'console') it(name, () => runSession(code, folder));
     else if (language === 'sh') it(name, () => runInClone(code));
     else if (language === 'ts') it(name, () => checkQuotation(code));

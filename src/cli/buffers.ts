@@ -61,8 +61,14 @@ function fillFromJson(block: BufferBinding, path: string, value: unknown, store:
   }
 }
 
-export function wholeOf({ name, size, members }: BufferBinding): UniformLocation {
-  return { member: { name, type: name, offset: 0, size, members }, offset: 0 };
+/** Whether the buffer is a WGSL variable that is no struct, so that its only member is the variable itself. */
+function isBare({ type, instance }: BufferBinding): boolean {
+  return type !== undefined && instance === undefined;
+}
+
+export function wholeOf(block: BufferBinding): UniformLocation {
+  const { name, size, members } = block;
+  return { member: isBare(block) ? members[0] : { name, type: name, offset: 0, size, members }, offset: 0 };
 }
 
 /** Returns the offset and stride of the block's runtime-sized array, if it has one. */
@@ -152,7 +158,7 @@ export function bufferAsList(block: BufferBinding, bytes: DataView): string[] {
 export function bufferAsText(block: BufferBinding, bytes: DataView): string {
   const lines = block.members.map((member) => {
     const contents = contentsAt(bytes, member, member.offset);
-    const name = `${block.name}.${member.name}`;
+    const name = isBare(block) ? block.name : `${block.name}.${member.name}`;
     if (!member.array?.length || !Array.isArray(contents) || typeof contents[0] !== 'object')
       return `${name} = ${spelled(contents, false)}`;
     return contents.map((element, i) => `${name}[${i}] = ${spelled(element, false)}`).join('\n');

@@ -167,10 +167,8 @@ function isBinary({ product, target, mfmt = 'bin' }: BuildFlags): boolean {
   return product === 'code' && target === 'spirv' && mfmt === 'bin';
 }
 
-function isOwnOutput({ path, outputs: { code } }: Job): boolean {
-  return (
-    code !== undefined && basename(code) === basename(path) && identityOf(code) === identityOf(path) && isOwnText(path)
-  );
+function isInPlace({ path, outputs: { code } }: Job): boolean {
+  return code !== undefined && basename(code) === basename(path) && identityOf(code) === identityOf(path);
 }
 
 /** Pairs every shader that is not a vertex shader with one, since its stage is only known once it has been read. */
@@ -195,11 +193,14 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
       : [path];
     if (files.length === 0 && !flags.watch)
       throw new OptionError(`${path} holds no file with a stage's extension, and no WGSL with an entry point`);
+    const hasGlsl = !files.every(isWgslName);
     for (const file of files) {
       const name = isFolder && flags.outDir ? relative(path, file) : basename(file);
       for (const job of jobsFor({ path: file, stage }, name, flags)) {
         // Where a folder is its own output folder, the search also finds what the last build wrote.
-        if (isFolder && isOwnOutput(job)) continue;
+        if (isFolder && isInPlace(job) && isOwnText(file)) continue;
+        // WGSL that lies beside GLSL there is already what the build is for, and could only overwrite itself.
+        if (isFolder && hasGlsl && isWgslName(file) && isInPlace(job)) continue;
         const key = JSON.stringify([resolve(file), job.stage, job.entryPoint, job.outputs]);
         if (!jobs.has(key)) jobs.set(key, job);
       }

@@ -11,7 +11,7 @@ export type ShaderModule =
   /** WGSL that has become one WGSL module with all its entry points. */
   | { readonly kind: 'module'; readonly compiled: Compiled }
   /** WGSL for a target that takes one entry point at a time. */
-  | { readonly kind: 'entry-points'; readonly parts: readonly Compiled[] };
+  | { readonly kind: 'entry-points'; readonly parts: readonly (Compiled & { readonly name: string })[] };
 
 export type Printed = { readonly value: string; readonly type: string };
 
@@ -47,9 +47,9 @@ function wgslFields(compiled: Compiled): Field[] {
   return [...stageFields(compiled), ['overrides', table(overridesOf(compiled.reflection))]];
 }
 
-function entryPointField({ entryPoint, stage, workgroupSize }: Reflection, rest: Field[]): Field {
+function entryPointField(name: string, { stage, workgroupSize }: Reflection, rest: Field[]): Field {
   const size: Field[] = workgroupSize ? [['workgroupSize', literal(workgroupSize)]] : [];
-  return [entryPoint, [['name', literal(entryPoint)], ['stage', literal(stage)], ...size, ...rest]];
+  return [name, [['name', literal(name)], ['stage', literal(stage)], ...size, ...rest]];
 }
 
 export function fieldsOf(shader: ShaderModule): Field[] {
@@ -59,16 +59,18 @@ export function fieldsOf(shader: ShaderModule): Field[] {
   }
   if (shader.kind === 'module') {
     const { entryPoints = [] } = shader.compiled.reflection;
-    const each = entryPoints.map((one) => entryPointField(one, [['inputs', table(tablesOf(one).inputs)]]));
+    const each = entryPoints.map((one) =>
+      entryPointField(one.entryPoint, one, [['inputs', table(tablesOf(one).inputs)]]),
+    );
     return [...wgslFields(shader.compiled), ['entryPoints', each]];
   }
   const { parts } = shader;
   if (parts.length !== 1)
-    return [['entryPoints', parts.map((one) => entryPointField(one.reflection, wgslFields(one)))]];
+    return [['entryPoints', parts.map((one) => entryPointField(one.name, one.reflection, wgslFields(one)))]];
   // A lone entry point is also the module itself, and refers to the module's exports so that its code appears once.
   const fields = wgslFields(parts[0]);
   const references = fields.map(([name]): Field => [name, { value: name, type: `typeof ${name}` }]);
-  return [...fields, ['entryPoints', [entryPointField(parts[0].reflection, references)]]];
+  return [...fields, ['entryPoints', [entryPointField(parts[0].name, parts[0].reflection, references)]]];
 }
 
 /** The reflection of each piece of code in the module, in the order of the pipeline. */

@@ -84,9 +84,10 @@ function compileWgsl(prepared: Prepared, options: CompileOptions): Result {
   const { source, ...reading } = prepared;
   const isWhole = keepsInterface([named(source, '')], { ...options, ...reading });
   const names = isWhole ? [] : entryPointsOf(prepared, options).map(({ name }) => name);
-  const parts = (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) =>
-    compile(source, { ...options, ...reading, entryPoint }),
-  );
+  const parts = (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) => ({
+    ...compile(source, { ...options, ...reading, entryPoint }),
+    name: entryPoint ?? '',
+  }));
   // Each entry point repeats the warnings about the whole module.
   const diagnostics = [
     ...new Map(parts.flatMap((part) => part.diagnostics).map((one) => [formatDiagnostic(one), one])).values(),

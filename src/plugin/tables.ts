@@ -19,12 +19,18 @@ const VISIBILITY: Partial<Record<Reflection['stage'], number>> = { vertex: 1, fr
 
 /** Lists a module's bindings, each marked with the use that all its entry points make of it. */
 function bindingsOf({ bindings, entryPoints }: Reflection): (Binding & { visibility?: number })[] {
-  if (!entryPoints) return bindings;
-  return bindings.map((binding, i) => {
-    const users = entryPoints.filter((entryPoint) => entryPoint.bindings[i].used);
-    const visibility = users.reduce((all, { stage }) => all | (VISIBILITY[stage] ?? 0), 0);
-    return { ...(users[0]?.bindings[i] ?? binding), visibility };
-  });
+  if (!entryPoints?.length) return bindings;
+  const merged = new Map<string, Binding & { visibility: number }>();
+  for (const { stage, bindings: own } of entryPoints) {
+    for (const binding of own) {
+      const earlier = merged.get(binding.name);
+      const visibility = (earlier?.visibility ?? 0) | (binding.used ? (VISIBILITY[stage] ?? 0) : 0);
+      // A texture that any entry point samples must be filterable for all of them.
+      const isWeaker = !binding.used || ('texture' in binding && binding.texture.sampleType === 'unfilterable-float');
+      merged.set(binding.name, { ...(earlier?.visibility && isWeaker ? earlier : binding), visibility });
+    }
+  }
+  return [...merged.values()];
 }
 
 /** Lists a WGSL shader's overrides. `used` is left out, since it differs between entry points. */

@@ -4,6 +4,7 @@ import type { Uses } from '../analysis/variable-uses.js';
 import { textureFormatName } from '../interface/formats.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { TypeNamer } from '../interface/type-names.js';
+import { wgslTypeName } from '../interface/wgsl-type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
@@ -114,8 +115,11 @@ function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: T
   const stored = holdsBuffer ? type : point.count === undefined ? variable.type : partType(variable.type, 0);
   const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
   const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
+  // A WGSL variable that is no struct has been wrapped in a block without an instance name.
+  const declared = type.kind === 'struct' && !resource.instance ? type.members[0]?.type : type;
   return bound<BufferBinding>(kind as BufferBinding['kind'], point, {
     instance: resource.instance,
+    type: nameOf === wgslTypeName ? nameOf(declared) : undefined,
     size: layout.size,
     members: type.kind === 'struct' ? describeMembers(type, layout, nameOf, initial) : [],
     buffer: {

@@ -93,7 +93,8 @@ function completeBinding(binding: Binding, variable: Variable): Binding {
     binding.type = wgslTypeName(type);
     const least = minimumSize(type, variable.layout);
     binding.buffer.minBindingSize = type.kind === 'struct' ? alignUp(least, variable.layout.align) : least;
-    if (type.kind !== 'struct' && !isBytes(type)) binding.members = [describeWhole(variable)];
+    if (type.kind === 'struct') binding.instance = variable.name;
+    else if (!isBytes(type)) binding.members = [describeWhole(variable)];
   } else if (type.kind === 'image' && type.dim === 'external') {
     const { name, group, declaredBinding, used } = binding;
     const point = { name, group, binding: binding.binding, declaredBinding, used };

@@ -81,7 +81,7 @@ export interface BufferBinding extends BindingPoint {
   kind: 'uniforms' | 'push-constants' | 'uniform-block' | 'storage-block' | 'atomic-counters';
   /** The block's instance name, if it has one. */
   instance?: string;
-  /** From WGSL to WGSL, the variable's type. If that is no struct, `members` has the variable itself. */
+  /** For a WGSL source, the variable's type. If that is no struct, `members` has the variable itself. */
   type?: string;
   /** The size of the block, without its runtime-sized array if it has one. */
   size: number;

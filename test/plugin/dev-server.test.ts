@@ -90,6 +90,23 @@ describe("Vite's development server", () => {
     expect(response).toContain('does not allow');
   });
 
+  it('lets WESL import only what the page may see, and leaves ?raw alone', async () => {
+    const files = {
+      'package.json': '{}',
+      'wesl.toml': 'root = "."',
+      'app/a.wesl': '@fragment fn main() -> @location(0) vec4f {\n  return vec4f(package::library::value::VALUE);\n}',
+      'library/value.wesl': `const VALUE = 0.375; // ${SECRET}`,
+    };
+    const { get } = await serve(files);
+    const refusal = await get('/a.wesl?import');
+    expect(refusal).toMatch(/a\.wesl:2:16: error: the development server does not allow/);
+    expect(refusal).not.toContain(SECRET);
+    expect(await get('/a.wesl?import&raw')).toContain(`export default ${JSON.stringify(files['app/a.wesl'])}`);
+    const allow = ['.', '../library'];
+    expect(await (await serve(files, { allow })).get('/a.wesl?import')).toContain('0.375');
+    expect(await (await serve(files, { allow, deny: ['value.*'] })).get('/a.wesl?import')).toContain('does not allow');
+  });
+
   it('follows the rules that the project sets', async () => {
     const files = { 'app/a.frag': including('#include "../library/value.glsl"') };
     const allow = ['.', '../library'];

@@ -7,6 +7,7 @@ import { compile } from '../../src/index.js';
 import tepui from '../../src/plugin/index.js';
 import { loadModule, type PluginOptions } from '../../src/plugin/load.js';
 import { type Files, scratchFolder } from '../support/folders.js';
+import { WESL_PROJECT } from '../support/wesl-project.js';
 
 /** Writes files in a new folder, and gives the path of the first. */
 const project = (files: Files): string => join(scratchFolder(files, onTestFinished), Object.keys(files)[0]);
@@ -190,5 +191,59 @@ describe('in esbuild', () => {
     await expect(building).rejects.toMatchObject({
       errors: [{ location: { file, line: 2, column: 9, lineText: '  return a;' } }, { location: { file, line: 4 } }],
     });
+  });
+});
+
+describe('WGSL', () => {
+  const WGSL = `struct Camera { view: mat4x4f, eye: vec3f }
+    @group(0) @binding(0) var<uniform> camera: Camera;
+    @group(1) @binding(2) var<uniform> tint: vec4f;
+    @id(7) override gain = 0.5;
+    override isLit = true;
+    @fragment fn paint() -> @location(0) vec4f { return select(tint, tint * gain * camera.eye.x, isLit); }
+    @vertex fn place(@location(3) at: vec4f) -> @builtin(position) vec4f { return camera.view * at; }`;
+
+  it('gives the whole module, with its entry points, bindings and overrides', () => {
+    const path = project({ 'a.wgsl': WGSL });
+    expect(imported(path)).toMatchObject({
+      code: compile(WGSL).code,
+      entryPoints: { paint: { name: 'paint', stage: 'fragment' }, place: { stage: 'vertex' } },
+      bindings: { camera: { visibility: 3, used: true }, tint: { group: 1, binding: 2, visibility: 2 } },
+      uniforms: { 'camera.eye': { offset: 64, type: 'vec3f' }, tint: { group: 1, offset: 0 } },
+      inputs: { at: { location: 3 } },
+      overrides: { gain: { key: '7', default: 0.5 }, isLit: { key: 'isLit' } },
+    });
+    expect(readFileSync(`${path}.d.ts`, 'utf8')).toMatch(/type Constants = \{\s+"7"\?: number,\s+isLit\?: number,/);
+  });
+
+  it('gives code for each entry point where the target takes one', () => {
+    const path = project({ 'a.wgsl': WGSL });
+    const { code } = compile(WGSL, { target: 'glsl-es', entryPoint: 'place' });
+    expect(imported(`${path}?target=glsl-es`).entryPoints).toMatchObject({
+      place: { code },
+      paint: { stage: 'fragment' },
+    });
+    expect(imported(`${path}?target=glsl-es&entryPoint=place`)).toMatchObject({
+      code,
+      entryPoints: { place: { code } },
+    });
+  });
+
+  it('links WESL, and lists the imported files for watching', () => {
+    const path = project(WESL_PROJECT);
+    expect(imported(`${path}?define=DARK`).code).toContain('0.125');
+    expect(loadModule(path, {}).paths.get(join(dirname(path), 'lib/tone.wesl'))).toBe(true);
+  });
+
+  it.each([
+    ['a loader', "import text from './a.wgsl';", { '.wgsl': 'text' }],
+    ['an import attribute', "import text from './a.wgsl' with { type: 'text' };", {}],
+  ] as const)('is left to esbuild by %s', async (_, line, loader) => {
+    const path = project({ 'main.js': `${line} globalThis.text = text;`, 'a.wgsl': 'a part of some shader' });
+    const plugins = [tepui.esbuild()];
+    const { outputFiles } = await build({ entryPoints: [path], bundle: true, write: false, loader, plugins });
+    const page = {};
+    runInNewContext(outputFiles[0].text, page);
+    expect(page).toEqual({ text: 'a part of some shader' });
   });
 });
