@@ -1,10 +1,10 @@
 /** Longer ways for a random program: through another compiler's SPIR-V, or through printed and minified text. */
 import { execFileSync } from 'node:child_process';
-import { moduleOf, type Runner, reprinted } from '../../test/support/random-programs/compare.js';
+import { moduleOf, onCpu, type Runner, reprinted, throughWgsl } from '../../test/support/random-programs/compare.js';
 import { computeShader, OUTPUT_WORDS } from '../../test/support/random-programs/generate.js';
 import { interpret } from '../../test/support/run-ir.js';
 import { installed } from '../setup.js';
-import { byGlslang, DRIVERS } from './drivers.js';
+import { byGlslang, DRIVERS, onVulkan } from './drivers.js';
 
 /** Without validation, since glslang may select between arrays in a version of SPIR-V that cannot. */
 function bySpirvOpt(words: Uint32Array): Uint32Array {
@@ -30,5 +30,12 @@ export const DETOURS: Record<string, Runner> = {
   'spirv-opt': fromSpirv((source) => bySpirvOpt(byGlslang(source))),
   reprinted,
   'reprinted-minified': minified(reprinted),
+  'wgsl-to-wgsl': throughWgsl((wgsl, program, options, tepui) => {
+    const { code } = tepui.compile(wgsl, { ...options, minify: program.seed % 3 === 0 });
+    return onCpu(tepui, program, { optimize: false }, code);
+  }),
+  'wgsl-to-vulkan': throughWgsl((wgsl, program, options, tepui) =>
+    onVulkan(tepui.compile(wgsl, { ...options, target: 'spirv' }).code, program),
+  ),
   'dawn-minified': minified(DRIVERS.dawn),
 };

@@ -31,7 +31,7 @@ useLavapipe();
 
 const open: { dawn?: GPUDevice; wgpu?: Wgpu; vulkan?: VulkanProcess; chromium?: RemoteGl; mesa?: OpenGl } = {};
 
-function onVulkan(code: Uint32Array, { input }: RandomProgram): Promise<Uint32Array> {
+export function onVulkan(code: Uint32Array, { input }: RandomProgram): Promise<Uint32Array> {
   open.vulkan ??= new VulkanProcess();
   return open.vulkan.run({ code, input, outputWords: OUTPUT_WORDS });
 }

@@ -21,11 +21,33 @@ export interface Tepui {
 
 const SOURCE: Tepui = { compile, loadShader };
 
-async function onCpu(tepui: Tepui, program: RandomProgram, options: LoadOptions): Promise<Uint32Array> {
+export async function onCpu(
+  tepui: Tepui,
+  program: RandomProgram,
+  options: LoadOptions,
+  source = computeShader(program),
+): Promise<Uint32Array> {
   const output = new Uint32Array(OUTPUT_WORDS);
-  const shader = tepui.loadShader(computeShader(program), { stage: 'compute', engine: 'interpreter', ...options });
-  await shader.dispatch([1, 1, 1], { buffers: { 0: program.input.slice(), 1: output } });
+  const shader = tepui.loadShader(source, { stage: 'compute', engine: 'interpreter', ...options });
+  // WGSL does not declare a buffer that the optimizer has found unused.
+  const isDeclared = ([binding]: [string, unknown]): boolean =>
+    source.startsWith('#version') || source.includes(`@binding(${binding})`);
+  const buffers = Object.fromEntries(Object.entries({ 0: program.input.slice(), 1: output }).filter(isDeclared));
+  await shader.dispatch([1, 1, 1], { buffers });
   return output;
+}
+
+/** A runner that prints the program as WGSL, and then hands that text to `run` as its source. */
+export function throughWgsl(
+  run: (wgsl: string, program: RandomProgram, options: CompileOptions, tepui: Tepui) => ReturnType<Runner>,
+): Runner {
+  return async (program, options, tepui = SOURCE) => {
+    if (program.aliases) return undefined;
+    // Unoptimized WGSL leaves the most for the second compilation to do.
+    const optimize = program.seed % 2 === 0 && options.optimize;
+    const { code } = tepui.compile(computeShader(program), { ...options, optimize, stage: 'compute', target: 'wgsl' });
+    return run(code, program, options, tepui);
+  };
 }
 
 /** The module that the target's back end was given. */
@@ -52,6 +74,8 @@ export const IN_PROCESS: Record<string, Runner> = {
     const { code } = tepui.compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
     return interpret(moduleOf(code, { target: 'ir', optimize: false }), program.input, OUTPUT_WORDS);
   },
+  /** Written as WGSL and read again. */
+  wgsl: throughWgsl((wgsl, program, options, tepui) => onCpu(tepui, program, options, wgsl)),
   /** The IR that WGSL is printed from, which is out of SSA and has only the jumps that WGSL has. */
   legalized: async (program, options) =>
     program.aliases
