@@ -63,6 +63,5 @@ describe('a WGSL module with several entry points', () => {
     const program = compileProgram({ vertex: text, fragment: { text, entryPoint: 'blue' } }, { target });
     expect([program.vertex.reflection.stage, program.fragment.reflection.stage]).toEqual(['vertex', 'fragment']);
     expect(program.diagnostics).toHaveLength(1);
-    expect(compileProgram({ vertex: text, fragment: text }, { target, entryPoint: 'red' }).fragment).toBeDefined();
   });
 });

@@ -147,7 +147,13 @@ export function loadShader(
   ): Program<Loaded> =>
     new Program(
       stages,
-      { ...options, exports: undefined, ...(check && { optimize: false, zeroing: 'none' }), ...extra },
+      {
+        ...options,
+        entryPoint: shaders.entryPoint,
+        exports: undefined,
+        ...(check && { optimize: false, zeroing: 'none' }),
+        ...extra,
+      },
       kind,
       settings,
     );

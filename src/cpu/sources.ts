@@ -27,16 +27,18 @@ export interface Shaders {
   readonly functions: Stages;
   /** What runs for `dispatch`, or for `render`. Throws a `TypeError` if the source cannot tell. */
   pipeline(method: 'dispatch' | 'render'): Stages;
+  /** The option `entryPoint`, unless the stages already name theirs. */
+  readonly entryPoint?: string;
   /** What to compile at once, so that errors in the source are thrown by `loadShader`. */
   readonly first: 'functions' | 'pipeline' | 'either' | undefined;
 }
 
 export function shadersOf(source: Loadable, options: CompileOptions): Shaders {
-  const { stage, fileName: name = 'shader' } = options;
+  const { stage, entryPoint, fileName: name = 'shader' } = options;
   if (typeof source !== 'string') {
     const isOne = isWords(source) || isModule(source);
     const stages: Stages = isOne ? new Map([[stage, [named(source, name)]]]) : sourcesByStage(source);
-    return { functions: stages, pipeline: () => stages, first: 'pipeline' };
+    return { functions: stages, pipeline: () => stages, entryPoint, first: 'pipeline' };
   }
   const text = { name, text: source };
   if (languageOf(text, options.language) === 'wgsl') return shadersOfWgsl(text, options);
@@ -46,7 +48,7 @@ export function shadersOf(source: Loadable, options: CompileOptions): Shaders {
     throw new TypeError("to dispatch or render, load the shader with a stage, such as { stage: 'compute' }");
   };
   // Functions that are only called need no `main`.
-  return { functions: stages, pipeline, first: stage ? 'either' : 'functions' };
+  return { functions: stages, pipeline, entryPoint, first: stage ? 'either' : 'functions' };
 }
 
 /** A WGSL module may hold whole pipelines of both kinds. The options narrow the choice where it has several. */

@@ -7,7 +7,7 @@ import { type Language, OptionError } from './options.js';
 import { copyModule, readIrText } from './read-ir.js';
 import { type FrontEnd, isGlsl, readGlsl, zeroingFor } from './sources.js';
 
-const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
+const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) => {
   const [source] = shaders;
   if (!isGlsl(source) || shaders.length > 1)
     throw new OptionError('a WGSL module must be the only shader of its stage');
@@ -20,6 +20,7 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
     bareBuffers: target.frontEnd?.takesBareBuffers,
     intrinsics: target.frontEnd?.servesAnyTarget ? undefined : target.intrinsics,
     origins: options.origins,
+    isStage: program,
   };
   return wgslToIr(source, settings, diagnostics);
 };

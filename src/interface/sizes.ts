@@ -5,11 +5,21 @@ import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import type { Override } from '../ir/types.js';
 
+/** What an override is computed from: its default, or the operands of its formula. */
+export function operandsOf({ initializer, formula }: Override): readonly Override[] {
+  return initializer ? [initializer] : (formula?.operands ?? []);
+}
+
 /**
  * Whether the application can still change `override`: it is an open specialization constant, or a formula over one.
  */
 export function isOpen({ overrides }: Module, override: Override): boolean {
-  return overrides.has(override) || [...overridesBehind([override])].some((part) => overrides.has(part));
+  const parts = new Set([override]);
+  for (const part of parts) {
+    if (overrides.has(part)) return true;
+    for (const operand of operandsOf(part)) parts.add(operand);
+  }
+  return false;
 }
 
 /** Emits the code that computes `override` from the open constants. `values` has those that are already built. */
@@ -18,9 +28,9 @@ export function overrideValue(b: Builder, override: Override, values = new Map<O
   // Defaults may depend on each other in a chain as long as the source, so this does not recurse.
   for (const stack = [override]; stack.length > 0; ) {
     const top = stack[stack.length - 1];
-    const { type, value, formula, initializer } = top;
+    const { type, value, formula } = top;
     const known = values.get(top) ?? module.overrides.get(top);
-    const operands = known ? [] : initializer ? [initializer] : (formula?.operands ?? []);
+    const operands = known ? [] : operandsOf(top);
     const waiting = operands.find((operand) => !values.has(operand));
     if (waiting) {
       stack.push(waiting);
@@ -36,10 +46,7 @@ export function overrideValue(b: Builder, override: Override, values = new Map<O
 /** Returns the given overrides with all that their formulas and their defaults mention. */
 export function overridesBehind(overrides: readonly Override[]): Set<Override> {
   const all = new Set(overrides);
-  for (const { initializer, formula } of all) {
-    if (initializer) all.add(initializer);
-    for (const operand of formula?.operands ?? []) all.add(operand);
-  }
+  for (const override of all) for (const operand of operandsOf(override)) all.add(operand);
   return all;
 }
 

@@ -38,7 +38,7 @@ describe.each(['simd', 'interpreter'] as const)('on %s', (engine) => {
     expect(sums[0]).toBe(120);
   });
 
-  it("draws as WebGPU does: y points up, the first vertex provokes, and counterclockwise is the front", async () => {
+  it('draws as WebGPU does: y points up, the first vertex provokes, and counterclockwise is the front', async () => {
     const { data } = await shader.render({
       ...{ width: 1, height: 2, format: 'float', attributes: { corner: [-1, 0, 3, 0, -1, 2] } },
       uniforms: { 'params.tint': [0, 0, 0, 2] },
@@ -74,15 +74,20 @@ it('asks for a choice among entry points', async () => {
   expect(() => loadShader(text, { entryPoint: 'three' })).toThrow("the module has no entry point 'three'");
   await loadShader(text, { entryPoint: 'two' }).dispatch([1], { buffers: { n } });
   expect(n[0]).toBe(2);
+  loadShader(text, { entryPoint: 'two' }).with({ buffers: { n } }).call('one');
+  expect(n[0]).toBe(1);
 });
 
 it('takes the stages of a program from one module or from two', async () => {
-  const vertex = '@vertex fn v(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1); }';
+  const vertex =
+    '@vertex fn v(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1); }';
   const text = `${vertex} @fragment fn red() -> @location(0) vec4f { return vec4(1, 0, 0, 1); }
     @fragment fn blue() -> @location(0) vec4f { return vec4(0, 0, 1, 1); }`;
   const shader = loadShader({ vertex, fragment: { text, entryPoint: 'blue' } });
   expect([...(await shader.render({ width: 1, height: 1, vertexCount: 3 })).data]).toEqual([0, 0, 255, 255]);
   expect(shader.call('red')).toEqual([1, 0, 0, 1]);
+  const red = await loadShader(text, { entryPoint: 'red' }).render({ width: 1, height: 1, vertexCount: 3 });
+  expect([...red.data]).toEqual([255, 0, 0, 255]);
 });
 
 it('throws errors in the source when it is loaded', () => {

@@ -14,7 +14,12 @@ export interface WgslSource {
 
 export interface WgslOptions extends EmitOptions {
   readonly origins?: Origins;
+  /** The source is one stage of a program, whose other stages may come from the same text. */
+  readonly isStage?: boolean;
 }
+
+/** The checked form of each file that a stage has been read from. */
+const stageFiles = new WeakMap<object, Program>();
 
 /** Checks a module as `createShaderModule` does. Throws `CompileError`. */
 export function checkWgsl({ name, text }: WgslSource, { origins }: WgslOptions, diagnostics: Diagnostics): Program {
@@ -27,7 +32,17 @@ export function checkWgsl({ name, text }: WgslSource, { origins }: WgslOptions, 
 
 /** Compiles a module. Throws `CompileError`. */
 export function wgslToIr(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): Module {
-  return emitModule(checkWgsl(source, options, diagnostics), options, diagnostics);
+  return emitModule((options.isStage ? checkOnce : checkWgsl)(source, options, diagnostics), options, diagnostics);
+}
+
+/** Checks a text that serves several stages only once, which also gives each warning once. */
+function checkOnce(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): Program {
+  const { files } = diagnostics.sources;
+  const earlier = files.find((file) => 'text' in file && file.text === source.text);
+  const first = files.length;
+  const program = (earlier && stageFiles.get(earlier)) ?? checkWgsl(source, options, diagnostics);
+  stageFiles.set(earlier ?? files[first], program);
+  return program;
 }
 
 /**

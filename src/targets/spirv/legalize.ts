@@ -24,12 +24,16 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
+import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
-  if (context.capabilities.specialization) run(INLINE_OVERRIDE_DEFAULTS);
-  else {
+  if (context.capabilities.specialization) {
+    run(INLINE_OVERRIDE_DEFAULTS);
+    run(FREEZE_COMPLEX_SIZES);
+  } else {
     run(CHECK_REQUIRED_OVERRIDES);
     run(SUBSTITUTE_OVERRIDES, context.capabilities);
   }
@@ -52,6 +56,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS);
+  run(LOWER_UNIFORM_LAYOUTS);
   if (run(LOWER_NUMBERS, context.capabilities)) {
     run(LOWER_OPERAND_TYPES);
     run(LOWER_OPERATIONS, context.capabilities);

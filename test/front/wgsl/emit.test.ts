@@ -43,7 +43,12 @@ const CASES: [string, string, string, number[]][] = [
     '',
     [7, 8, 11],
   ],
-  ['continuing is dead if the body never gets there', 'loop { output[0] = 1; break; let x = 2u; continuing { output[0] = x; } }', '', [1]],
+  [
+    'continuing is dead if the body never gets there',
+    'loop { output[0] = 1; break; let x = 2u; continuing { output[0] = x; } }',
+    '',
+    [1],
+  ],
   [
     'break leaves a switch, and continue the loop around it',
     'for (var i = 0u; i < 3; i++) { switch input[i] { case 0: { continue; } case 2, default: { if i == 1 { break; } output[i] = 5; } } output[i]++; }',
@@ -103,4 +108,9 @@ it('takes a sum and a chain of else-if that are longer than the stack is deep', 
 it('makes discard a demotion, so that derivatives after it stay defined', () => {
   const source = '@fragment fn main(@location(0) x: f32) -> @location(0) f32 { if x < 0 { discard; } return dpdx(x); }';
   expect(compile(source, { target: 'ir' }).code).toContain('discard[1]');
+});
+
+it('prints an f16 so that it reads back alike, whichever way a decimal is rounded', () => {
+  const { code } = compile('enable f16; @fragment fn main() -> @location(0) f16 { return 3.998046875h; }');
+  expect(Number(/([\d.]+)h/.exec(code)?.[1])).toBeGreaterThanOrEqual(3.998046875);
 });

@@ -37,7 +37,7 @@ it('leaves overrides open in WGSL and in SPIR-V, with the defaults that depend o
     ['area', 1, false],
     ['wide', 2, false],
   ]);
-  expect(diagnostics[0].message).toContain("'area' cannot be set in SPIR-V");
+  expect(diagnostics[0].message).toContain("'area' cannot be set in Vulkan");
   const output = new Uint32Array(4);
   const shader = loadShader(code, { specialization: { 7: 3 }, check: true });
   await shader.dispatch([1], { buffers: { 0: new Uint32Array(1), 1: output } });
@@ -58,7 +58,8 @@ it.each([
 });
 
 describe('an override without a default', () => {
-  const text = 'override gain: f32;\noverride unused: u32;\n@fragment fn main() -> @location(0) f32 { return gain; }\nfn one() -> f32 { return 1; }';
+  const text =
+    'override gain: f32;\noverride unused: u32;\n@fragment fn main() -> @location(0) f32 { return gain; }\nfn one() -> f32 { return 1; }';
 
   it('stays for the application to set where it can', () => {
     expect(compile(text).code).toContain('override gain: f32;');

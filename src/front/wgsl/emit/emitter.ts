@@ -1,5 +1,4 @@
 /** The state that the emitter keeps while it builds IR from the checked tree. */
-import { Builder } from '../../../ir/builder.js';
 import { mustGet } from '../../../ir/collections.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func, type Inst, type Region } from '../../../ir/nodes.js';
@@ -14,6 +13,7 @@ import type { Callee } from '../tree/expressions.js';
 import type { Reporter } from '../tree/overload.js';
 import type { FunctionSymbol, Program } from '../tree/program.js';
 import type { OverrideCount, Type } from '../types/types.js';
+import { FormulaBuilder } from './formula-builder.js';
 import { type TypeContext, Types } from './types.js';
 
 /** What the emitter must know of the target. */
@@ -26,7 +26,7 @@ export interface TargetTraits {
 
 export class Emitter implements TypeContext, Reporter {
   readonly module = new Module();
-  readonly b = new Builder(this.module);
+  readonly b = new FormulaBuilder(this.module);
   readonly types = new Types(this);
   /** The functions in order of first mention. This is the worklist for bodies, so that the emitter does not recurse. */
   readonly functions = new Map<FunctionSymbol, Func>();
@@ -44,8 +44,6 @@ export class Emitter implements TypeContext, Reporter {
   readonly finishedBodies: Region[] = [];
   /** For a value of such a body, the variable that carries it to the continuing region. */
   readonly carriers = new Map<Inst, Inst>();
-  /** The code is for a formula over overrides, which has no control flow. */
-  isBuildingFormula = false;
   /** Caches aggregate constants by value and zeros by type, because the module's interning reads every scalar. */
   private readonly aggregates = new Map<Value | Type, Inst>();
   /** The total number of scalars in the cached zeros. */

@@ -52,7 +52,7 @@ export function emitOverload(e: Emitter, overload: Overload, args: Inst[], span:
   const { name, recipe, intrinsic, result } = overload;
   b.span = span;
   const type = e.types.of(result);
-  if (intrinsic && target.intrinsics?.[intrinsic] && !e.isBuildingFormula) return b.intrinsic(intrinsic, args, 0, type);
+  if (intrinsic && target.intrinsics?.[intrinsic] && !b.isBuildingFormula) return b.intrinsic(intrinsic, args, 0, type);
   return recipe ? recipe(b, args, type) : e.refuse(`'${name}' is not supported`);
 }
 
@@ -70,7 +70,7 @@ function emitShortCircuit(e: Emitter, { kind, args, span }: Chain, first: Inst):
   const { b } = e;
   const decisive = kind === Kind.or;
   if (first.op === Op.constant) return first.value === decisive ? first : emitValue(e, args[1]);
-  if (e.isBuildingFormula) {
+  if (b.isBuildingFormula) {
     return b.op(decisive ? Op.or : Op.and, first, emitValue(e, args[1]));
   }
   const decided = (): Inst[] => [b.bool(decisive)];

@@ -79,9 +79,9 @@ export class Overrides {
   evaluate(expr: Expr): Inst {
     const { e } = this;
     e.b.moveTo(endOf(new Region(null)));
-    e.isBuildingFormula = true;
+    e.b.isBuildingFormula = true;
     const value = emitValue(e, expr);
-    e.isBuildingFormula = false;
+    e.b.isBuildingFormula = false;
     return value;
   }
 

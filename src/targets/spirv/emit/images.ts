@@ -104,11 +104,17 @@ function levelOf(code: Code, { image, lod }: ImageOperands): Inst | undefined {
   return hasLevels(image.imageType) ? (lod ?? code.module.number(I32, 0)) : undefined;
 }
 
+/** SPIR-V has no name for `bgra8`, so such an image is declared with an unknown format. */
+function hasFormat({ format }: ImageType): boolean {
+  return format !== '' && format !== 'bgra8';
+}
+
 const fetch: Writer = (code, inst) => {
   const operands = imageOperands(inst);
-  const { usage, dim, format } = operands.image.imageType;
+  const { usage, dim } = operands.image.imageType;
   const isStorage = usage === 'storage' && dim !== 'subpass';
-  if (isStorage && !format) code.sections.require(SpvCapability.StorageImageReadWithoutFormat);
+  if (isStorage && !hasFormat(operands.image.imageType))
+    code.sections.require(SpvCapability.StorageImageReadWithoutFormat);
   if (operands.offset && !code.isConstant(operands.offset))
     code.refuse('cannot offset a fetch by anything but a constant');
   const opcode = isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch;
@@ -120,7 +126,7 @@ const fetch: Writer = (code, inst) => {
 const imageStore: Writer = (code, inst) => {
   const operands = imageOperands(inst);
   const { image, texel } = operands;
-  if (!image.imageType.format) code.sections.require(SpvCapability.StorageImageWriteWithoutFormat);
+  if (!hasFormat(image.imageType)) code.sections.require(SpvCapability.StorageImageWriteWithoutFormat);
   return [
     Spv.ImageWrite,
     textureId(code, image),

@@ -1,6 +1,6 @@
 /** Specialization constants, and the formulas over them that give sizes. */
 
-import { isOpen } from '../../../interface/sizes.js';
+import { isOpen, operandsOf } from '../../../interface/sizes.js';
 import { mustGet } from '../../../ir/collections.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger } from '../../../ir/type-queries.js';
@@ -19,8 +19,7 @@ export function overrideId(code: Code, override: Override): number {
   // A formula may be as deep as the source is long, so its operands are declared from a stack.
   for (const stack = [override]; stack.length > 0; ) {
     const top = stack[stack.length - 1];
-    const operands = top.initializer ? [top.initializer] : top.formula?.operands;
-    const waiting = operands?.find((operand) => !overrideIds.has(operand));
+    const waiting = operandsOf(top).find((operand) => !overrideIds.has(operand));
     if (waiting) stack.push(waiting);
     else if (overrideIds.has(top)) stack.pop();
     else overrideIds.set(top, declare(code, top));
