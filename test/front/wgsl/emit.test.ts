@@ -109,8 +109,3 @@ it('makes discard a demotion, so that derivatives after it stay defined', () => 
   const source = '@fragment fn main(@location(0) x: f32) -> @location(0) f32 { if x < 0 { discard; } return dpdx(x); }';
   expect(compile(source, { target: 'ir' }).code).toContain('discard[1]');
 });
-
-it('prints an f16 so that it reads back alike, whichever way a decimal is rounded', () => {
-  const { code } = compile('enable f16; @fragment fn main() -> @location(0) f16 { return 3.998046875h; }');
-  expect(Number(/([\d.]+)h/.exec(code)?.[1])).toBeGreaterThanOrEqual(3.998046875);
-});

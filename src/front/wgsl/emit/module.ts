@@ -39,12 +39,13 @@ export function emitModule(program: Program, options: EmitOptions, diagnostics: 
   const { module } = e;
   module.conventions = CONVENTIONS.webgpu;
   module.rules = RULES;
-  const selected = options.allFunctions ? undefined : selectEntryPoint(program, options, diagnostics);
+  const chosen = options.allFunctions ? undefined : selectEntryPoint(program, options, diagnostics);
+  const selected = chosen && options.runsAtOnce ? withOtherResources(chosen, program) : chosen;
   const overrides = new Overrides(e);
   overrides.declare(options, (symbol) => selected?.uses.overrides.has(symbol) ?? true);
   overrides.measureArrays();
 
-  const variables = selected ? variablesFor(selected, program, options) : program.variables;
+  const variables = selected ? [...selected.uses.variables] : program.variables;
   const deferred = declareGlobals(e, variables, overrides);
   const entryPoints = selected ? [selected] : options.allFunctions ? [] : program.entryPoints;
   // Output that WebGPU takes as a module leaves to it what only a pipeline must satisfy.
@@ -82,19 +83,19 @@ function selectEntryPoint(
 }
 
 /**
- * The variables that an entry point uses, and the resources that no function does. Code that runs at once also keeps the
- * other resources, so that a caller may give them. No two of the variables share a binding.
+ * Adds to an entry point's static use the other resources whose bindings are free. The caller of code that runs at once
+ * may then give all of the module's resources, whichever entry point runs.
  */
-function variablesFor({ uses }: EntryPoint, program: Program, { runsAtOnce }: EmitOptions): VariableSymbol[] {
+function withOtherResources(entry: EntryPoint, program: Program): EntryPoint {
   const keyOf = ({ group, binding }: VariableSymbol): string => bindingKey({ set: group, binding });
-  const taken = new Set([...uses.variables].map(keyOf));
-  const isOthers = new Set(runsAtOnce ? [] : program.functions.flatMap((fn) => [...fn.uses.variables]));
-  return program.variables.filter((symbol) => {
-    if (uses.variables.has(symbol)) return true;
-    if (symbol.binding === undefined || isOthers.has(symbol) || taken.has(keyOf(symbol))) return false;
+  const variables = new Set(entry.uses.variables);
+  const taken = new Set([...variables].map(keyOf));
+  for (const symbol of program.variables) {
+    if (symbol.binding === undefined || taken.has(keyOf(symbol))) continue;
     taken.add(keyOf(symbol));
-    return true;
-  });
+    variables.add(symbol);
+  }
+  return { ...entry, uses: { ...entry.uses, variables } };
 }
 
 /** Returns the variables whose initializers depend on open overrides, and so must run at the start of an entry point. */
