@@ -30,7 +30,8 @@ export function requiredOverrides(module: Module, roots: readonly Func[]): Overr
 
 export function checkRequiredOverrides(module: Module, _: unknown, { diagnostics }: Reporter): boolean {
   if (module.overrides.size === 0) return false;
-  const entries = module.entryPoints.map(({ fn }) => fn);
+  // Exports beside an entry point are for `call`, which checks each function as it is called.
+  const entries = module.isLibrary ? module.exports : module.entryPoints.map(({ fn }) => fn);
   for (const override of requiredOverrides(module, entries))
     diagnostics.error(module.override(override).span, missingValue(override), MISSING_VALUE_HINT);
   return false;

@@ -30,6 +30,8 @@ interface Leaves {
 }
 
 export function zeroWorkgroupMemory(module: Module): boolean {
+  // A library's caller owns the workgroup, and clears its memory.
+  if (module.isLibrary) return false;
   if (!module.rules.guarantees || module.variables.every(({ space }) => space !== 'workgroup')) return false;
   const reached = globalsReachedBy([module.entry]);
   const variables = module.variables.filter((variable) => variable.space === 'workgroup' && reached.has(variable));

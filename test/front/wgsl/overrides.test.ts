@@ -90,3 +90,10 @@ it.each([
 it('rejects a value for an override that does not exist', () => {
   expect(() => compile(source, { specialization: { widht: 2 } })).toThrow("'widht'");
 });
+
+it("does not mind a length that is wrong only in another entry point's array", async () => {
+  const other =
+    'override n = 1u; var<workgroup> w: array<u32, n>; @compute @workgroup_size(1) fn other() { w[0] = 1; }';
+  const options = { entryPoint: 'main', specialization: { n: 0 } };
+  expect(await ROUTES.spirv(kernel('output[0] = n + 1;', other), [0], 1, options)).toEqual([1]);
+});

@@ -43,9 +43,9 @@ export function emitModule(program: Program, options: EmitOptions, diagnostics: 
   const selected = chosen && options.runsAtOnce ? withOtherResources(chosen, program) : chosen;
   const overrides = new Overrides(e);
   overrides.declare(options, (symbol) => selected?.uses.overrides.has(symbol) ?? true);
-  overrides.measureArrays();
 
   const variables = selected ? [...selected.uses.variables] : program.variables;
+  overrides.measureArrays(selected && variables);
   const deferred = declareGlobals(e, variables, overrides);
   const entryPoints = selected ? [selected] : options.allFunctions ? [] : program.entryPoints;
   // Output that WebGPU takes as a module leaves to it what only a pipeline must satisfy.

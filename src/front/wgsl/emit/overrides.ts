@@ -10,7 +10,7 @@ import { asScalar, isFiniteValue, type Scalar } from '../../../ir/values.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas, fitScalar, type Specialization } from '../../shared/specialization.js';
 import { visitOperands } from '../analysis/walk.js';
-import { type Expr, Kind, type OverrideSymbol } from '../tree/expressions.js';
+import type { Expr, OverrideSymbol, VariableSymbol } from '../tree/expressions.js';
 import type { Emitter } from './emitter.js';
 import { emitValue } from './expressions.js';
 
@@ -54,16 +54,12 @@ export class Overrides {
     }
   }
 
-  /** Finds the lengths of the arrays that the declared overrides size. */
-  measureArrays(): void {
-    const { program, overrides, lengths } = this.e;
-    for (const [count, expr] of program.counts) {
-      let isDeclared = true;
-      visitOperands(expr, (operand) => {
-        if (operand.kind === Kind.override) isDeclared &&= operand.detail.index in overrides;
-      });
-      if (isDeclared) lengths.set(count, this.size(expr, 'the length of the array'));
-    }
+  /** Finds the lengths that depend on overrides: those of `variables`, or else all. */
+  measureArrays(variables: readonly VariableSymbol[] | undefined): void {
+    const { program, lengths } = this.e;
+    const wanted = variables && new Set(variables.map(({ type }) => 'count' in type && type.count));
+    for (const [count, expr] of program.counts)
+      if (wanted?.has(count) ?? true) lengths.set(count, this.size(expr, 'the length of the array'));
   }
 
   /** Returns the length of an array or of a workgroup's side, which must be positive. */
