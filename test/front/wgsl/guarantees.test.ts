@@ -124,7 +124,7 @@ function randomKernel(seed: number): string {
 
 it('gives the same words for random programs by every route', async () => {
   const { unoptimized, ...others } = ROUTES;
-  for (let seed = 0; seed < Number(process.env.SEEDS ?? 3); seed++) {
+  for (let seed = 0; seed < 3; seed++) {
     const below = randomNumbers(~seed);
     const input = [0, 1, 2].map(() => [0, 1, 3, 4, 32, 40, MIN, ALL][below(8)]);
     const source = randomKernel(seed);
@@ -132,4 +132,4 @@ it('gives the same words for random programs by every route', async () => {
     for (const [name, route] of Object.entries(others))
       expect(await route(source, input, 12), `seed ${seed} by ${name}`).toEqual(expected);
   }
-}, 600_000);
+});

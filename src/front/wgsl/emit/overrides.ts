@@ -9,7 +9,6 @@ import type { Override } from '../../../ir/types.js';
 import { asScalar, isFiniteValue, type Scalar } from '../../../ir/values.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas, fitScalar, type Specialization } from '../../shared/specialization.js';
-import { visitOperands } from '../analysis/walk.js';
 import type { Expr, OverrideSymbol, VariableSymbol } from '../tree/expressions.js';
 import type { Emitter } from './emitter.js';
 import { emitValue } from './expressions.js';
