@@ -102,16 +102,24 @@ function seededLevels(view: GPUTextureViewDimension, random: Random): Level[] {
 }
 
 /** Any attribute may be the position, so each puts its vertex somewhere in view. An integer may hold two of 16 bits. */
-function vertexDataFor(inputs: readonly StageVariable[], count: number, random: Random): Uint32Array {
+function vertexDataFor(inputs: readonly StageVariable[], count: number, seed: number): Uint32Array {
+  const random = randomFor(`${seed}`);
+  // The later seeds are for shaders that take positions in pixels.
+  const reach = seed < 8 ? 1 : 2 * SIZE;
   const integer = random() < 0.5 ? (x: number) => 4 * x : (x: number) => 0x10001 * Math.ceil(24 * x);
   const words = new Uint32Array((count * VERTEX_STRIDE) / 4);
   const floats = new Float32Array(words.buffer);
   for (let vertex = 0; vertex < count; vertex++) {
     for (const input of inputs) {
       const at = 4 * (vertex * ATTRIBUTES + (input.location ?? 0));
-      const values = [2 * random() - 1, 2 * random() - 1, 0.1 + 0.8 * random(), 0.75 + random() / 2];
+      const values = [
+        reach * (2 * random() - 1),
+        reach * (2 * random() - 1),
+        0.1 + 0.8 * random(),
+        0.75 + random() / 2,
+      ];
       if (typeOf(input).scalar.class === 'float') floats.set(values, at);
-      else for (const [i, value] of values.entries()) words[at + i] = integer(Math.abs(value));
+      else for (const [i, value] of values.entries()) words[at + i] = integer(Math.abs(value) / (i < 2 ? reach : 1));
     }
   }
   return words;
@@ -119,11 +127,7 @@ function vertexDataFor(inputs: readonly StageVariable[], count: number, random: 
 
 export function sceneFor(program: Program, seed: number): Scene {
   const draw = DRAWS[seed % DRAWS.length];
-  const vertexData = vertexDataFor(
-    program.vertex.reflection.inputs,
-    draw.baseVertex + draw.vertices,
-    randomFor(`${seed}`),
-  );
+  const vertexData = vertexDataFor(program.vertex.reflection.inputs, draw.baseVertex + draw.vertices, seed);
   const scene = { draw, vertexData, buffers: new Map(), textures: new Map(), samplers: new Map() };
   for (const binding of resourcesOf(program)) {
     const [key, random] = [placeKey(binding), randomFor(`${binding.name} ${seed}`)];
