@@ -64,6 +64,18 @@ describe('reflection', () => {
     expect([reflection.webgl?.provokingVertex, diagnostics.length]).toEqual([vertex, warnings]);
   });
 
+  it('gives immediates a block that takes their bytes', () => {
+    const source = fragment(
+      'struct Draw { gain: f32, turn: mat2x2f } var<immediate> draw: Draw;',
+      'vec4(draw.turn[1], 0, draw.gain)',
+    );
+    const { code, reflection } = toGlsl(source);
+    const [{ kind, group, binding }] = reflection.bindings;
+    expect(kind).toBe('push-constants');
+    expect(reflection.webgl?.blocks).toEqual([{ name: 'draw_fs', group, binding, size: 32 }]);
+    expect(code).toContain('uintBitsToFloat(draw.words[1].xy)');
+  });
+
   it('keeps a storage buffer among the bindings, with its members', () => {
     const source = fragment(
       'struct B { a: f32, all: array<vec4f> } @group(1) @binding(2) var<storage> b: B;',

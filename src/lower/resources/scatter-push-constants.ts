@@ -2,6 +2,8 @@
  * Turns push constants into loose uniforms, one for each member, so that two stages may declare different members.
  *
  *   layout(push_constant) uniform Draw { mat4 model; } draw;   =>   uniform mat4 draw_model;
+ *
+ * WebGPU's immediates stay together, since the application has them only as bytes, which a uniform block can take.
  */
 
 import { Builder } from '../../ir/builder.js';
@@ -16,6 +18,7 @@ import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { retypePaths } from './retype.js';
 
 export function scatterPushConstants(module: Module): boolean {
+  if (module.rules.followsWebGpu) return false;
   const blocks = module.variables.filter(({ space }) => space === 'push');
   for (const block of blocks) scatter(block, module);
   return blocks.length > 0;

@@ -46,8 +46,7 @@ const FRAGMENT_SUFFIX = '_fs';
  */
 function stageSuffix(variable: Variable, { rules, stage }: Module): string {
   if (!rules.followsWebGpu) return '';
-  const { measures, offset } = variable.decorations;
-  const isAuthors = resourceKind(variable) !== undefined || measures !== undefined || offset !== undefined;
+  const isAuthors = resourceKind(variable) !== undefined || variable.decorations.measures !== undefined;
   if (stage === 'fragment') return isAuthors ? FRAGMENT_SUFFIX : '';
   // An attribute may not have the name of a uniform of either stage.
   return isAuthors || variable.name.endsWith(FRAGMENT_SUFFIX) ? '_vs' : '';
