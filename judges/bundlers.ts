@@ -247,7 +247,7 @@ await score.check('wrong names and values are type errors', () => {
     'water.reflection.binding;',
     'const a: Partial<Uniforms> = { deepColour: [0, 0, 0] };',
     'const b: Partial<Uniforms> = { deepColor: [0, 0] };',
-    "(await import('tepui/plugin')).vite({ target: 'hlsl' });",
+    "(await import('tepui/plugin')).vite({ inline: 'none' });",
   ];
   write('src/wrong.ts', [...mistakes, "import water, { type Uniforms } from './water.frag';"].join('\n'));
   const lines = [...typeErrors('src/wrong.ts').matchAll(/^src\/wrong\.ts\((\d+),/gm)].map(([, line]) => Number(line));

@@ -77,7 +77,11 @@ function takesPointer({ parameters }: FunctionSymbol): boolean {
 export function checkAliasing({ functions }: Program, diagnostics: Diagnostics): void {
   if (!functions.some(takesPointer)) return;
   const accesses = functions.map(() => new Accesses());
+  // Only the functions that take pointers matter, with their callers and all that they call.
+  const summarized = new Set(functions.filter(takesPointer));
+  for (const fn of summarized) for (const callee of fn.uses.functions) summarized.add(callee);
   for (const fn of functions) {
+    if (!summarized.has(fn) && ![...fn.uses.functions].some(takesPointer)) continue;
     const own = accesses[fn.index];
     const visit = (expr: Expr): void => {
       if (expr.kind === Kind.load) own.add(expr.args[0], Use.read);

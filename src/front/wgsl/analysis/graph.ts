@@ -87,6 +87,10 @@ export class Graph {
     return node;
   }
 
+  hasDependents(node: Node): boolean {
+    return this.edges.of(node) !== undefined;
+  }
+
   /**
    * Finds all that depends on `starts`. The table gives, for each such node, its predecessor on a shortest path. A start
    * is its own predecessor, and a node that is not reached has `UNIFORM`.

@@ -67,6 +67,7 @@ export function solve(graph: Graph, diagnostics: Diagnostics): Summary {
   const open = bySeverity.filter((requirement) => !fails(requirement));
   const requirements: Requirement[] = [];
   for (let input = CONTROL_AT_START; input < graph.inputs; input++) {
+    if (!graph.hasDependents(input) && !open.some(({ node }) => node === input)) continue;
     const causes = graph.spread([input]);
     for (const [node, output] of outputs) if (causes[node] !== UNIFORM) output.inputs.push(input);
     for (const scope of SCOPES) {

@@ -40,6 +40,9 @@ export function surveyCollectives({ functions, filters }: Program): Survey {
 
   const inModule = filtered(DEFAULT_SEVERITIES, filters);
   for (const fn of functions) {
+    // No vertex shader has a collective operation, so the checker has listed them all.
+    const callsCollective = [...fn.stageBuiltins].some(collectiveNamed);
+    if (!callsCollective && ![...fn.uses.functions].some((callee) => relevant.has(callee))) continue;
     const inBody = filtered(filtered(inModule, fn.filters), fn.body.filters);
     let mayHaveReturned = false;
     for (const statement of fn.body.statements) {

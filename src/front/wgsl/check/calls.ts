@@ -45,7 +45,10 @@ export function fitArguments(c: Checker, overload: Overload, args: Expr[], span:
 function apply(c: Checker, overload: Overload, args: Expr[], span: Span): Expr {
   const { evaluate, result } = overload;
   if (overload.extension) c.require(overload.extension, span, `'${overload.name}'`);
-  if (overload.stages) c.restrict(overload.stages, span, `'${overload.name}'`);
+  if (overload.stages) {
+    c.restrict(overload.stages, span, `'${overload.name}'`);
+    c.function?.stageBuiltins.add(overload.name);
+  }
   fitArguments(c, overload, args, span);
   let phase = evaluate ? Phase.const : Phase.runtime;
   for (let i = 0; i < args.length; i++) if (args[i].phase > phase) phase = args[i].phase;

@@ -57,6 +57,7 @@ export interface Enclosing {
 /** The state of the function being checked. */
 export class FunctionState {
   readonly samplings = new Map<string, Sampling>();
+  readonly stageBuiltins = new Set<string>();
   /** The meaning of each of `declarations`, once it has been checked. */
   readonly meanings: Meaning[] = [];
   readonly locals: (ValueSymbol | VariableSymbol)[] = [];

@@ -86,6 +86,7 @@ export function checkFunction(c: Checker, syntax: Func, uses: Uses): CheckedFunc
     locals: state.locals,
     uses,
     samplings: state.samplings,
+    stageBuiltins: state.stageBuiltins,
   };
   const entry = stageAttributes(c, attributes);
   if (entry) {

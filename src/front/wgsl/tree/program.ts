@@ -32,6 +32,8 @@ export interface FunctionSymbol extends Callee {
   readonly uses: Uses;
   /** The distinct pairs of the function and of its callees. */
   readonly samplings: ReadonlyMap<string, Sampling>;
+  /** The built-in functions that it calls itself, of those that only some stages have. */
+  readonly stageBuiltins: ReadonlySet<string>;
 }
 
 export interface EntryPoint {
