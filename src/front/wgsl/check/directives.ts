@@ -28,7 +28,8 @@ const RULES = ['derivative_uniformity', 'subgroup_uniformity'];
 
 /** Reads a word that must be one of `choices`. */
 export function choice<T extends string>(c: Checker, { word, span }: Name, choices: readonly T[], what: string): T {
-  if (choices.includes(word.text as T)) return word.text as T;
+  const chosen = choices.find((one) => one === word.text);
+  if (chosen) return chosen;
   return c.fail(span, `'${word.text}' is not ${what}`, hintAtChoices(word.text, choices));
 }
 

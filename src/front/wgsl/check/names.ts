@@ -89,5 +89,7 @@ export function enumerant<T extends string>(
 ): T {
   if (syntax.form !== Form.name) c.fail(syntax.span, `expected ${DESCRIPTIONS[kind]}`);
   const meaning = resolve(c, syntax, choices);
-  return meaning.kind === kind ? (syntax.word.text as T) : misused(c, syntax, meaning, DESCRIPTIONS[kind]);
+  if (meaning.kind !== kind) return misused(c, syntax, meaning, DESCRIPTIONS[kind]);
+  // Types keep the result and are shared, so it should not be a slice of the source, which is slower to compare.
+  return choices?.find((one) => one === syntax.word.text) ?? (syntax.word.text as T);
 }

@@ -22,6 +22,8 @@ const EXTENSIONS = new Map([
   ['primitive-index', 'primitive_index'],
 ]);
 
+const DERIVATIVES = [Op.sample, Op.ddx, Op.ddy, Op.fwidth];
+
 export function directives(module: Module, features: readonly string[]): Directive[] {
   const extensions = features.flatMap((feature) => EXTENSIONS.get(feature) ?? []);
   return [
@@ -35,7 +37,7 @@ export function directives(module: Module, features: readonly string[]): Directi
 /** The diagnostic rules to turn off. GLSL allows derivatives and subgroup operations in divergent control flow. */
 function violatedRules(module: Module, hasSubgroups: boolean): string[] {
   const mayDerive = module.exports.length > 0 || module.entryPoints.some(({ stage }) => stage === 'fragment');
-  if (!mayDerive && !hasSubgroups) return [];
+  if (!hasSubgroups && !(mayDerive && DERIVATIVES.some((op) => module.mayHave(op)))) return [];
   const suspects = possiblyDivergent(module, needsNeighbours);
   if (suspects.length === 0 && !hasSubgroups) return [];
   const uniformity = Uniformity.of(module);

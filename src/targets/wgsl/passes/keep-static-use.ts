@@ -8,9 +8,10 @@
  * A texture that is paired with a sampler must be filterable, so a lost pair comes back as a lookup whose result is
  * dropped. An override comes back only if a pipeline must then give it a value.
  */
-import { findSamplings, type Sampling } from '../../../analysis/samplings.js';
+import { findMentions } from '../../../analysis/static-use.js';
 import { overridesBehind } from '../../../interface/sizes.js';
 import { Builder } from '../../../ir/builder.js';
+import { mustGet } from '../../../ir/collections.js';
 import { startOf } from '../../../ir/cursor.js';
 import type { EntryPoint, Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
@@ -18,31 +19,29 @@ import { Op } from '../../../ir/op.js';
 import { coordinateCount } from '../../../ir/opcodes/images.js';
 import type { StaticUse } from '../../../ir/signature.js';
 import { F32, type Override, vectorOf, withUsage } from '../../../ir/types.js';
-import { calleesFirst, globalsReachedBy, walk } from '../../../ir/walk.js';
 import type { Pass } from '../../../pass/pass.js';
 
 export function keepStaticUse(module: Module): boolean {
   const firstNew = module.idBound;
-  const samples = module.entryPoints.some(({ staticUse }) => staticUse?.samplings.length);
-  const samplings = samples ? findSamplings(module) : undefined;
+  if (!module.entryPoints.some(({ staticUse }) => staticUse?.variables.length || staticUse?.overrides.length))
+    return false;
+  const mentions = findMentions(module);
   for (const entryPoint of module.entryPoints) {
     const { fn, staticUse } = entryPoint;
     if (!staticUse) continue;
+    const left = mustGet(mentions, fn);
     const b = new Builder(module, startOf(fn.body));
     b.span = fn.span;
     const mention = (value: Inst): void => void b.intrinsic('mention', [value]);
-    for (const [texture, sampler] of lostPairs(staticUse, samplings?.get(fn) ?? []))
+    for (const [texture, sampler] of staticUse.samplings) {
+      if (left.pairs(texture.pointer, sampler.pointer)) continue;
       mention(lookUp(b, texture, sampler));
-    const reached = globalsReachedBy([fn]);
-    for (const variable of staticUse.variables) if (!reached.has(variable)) mention(variable.pointer);
-    for (const override of lostOverrides(entryPoint, staticUse, reached)) mention(module.override(override));
+      left.values.add(texture.pointer).add(sampler.pointer);
+    }
+    for (const { pointer } of staticUse.variables) if (!left.values.has(pointer)) mention(pointer);
+    for (const override of lostOverrides(entryPoint, staticUse, left.values)) mention(module.override(override));
   }
   return module.idBound > firstNew;
-}
-
-function lostPairs({ samplings }: StaticUse, left: readonly Sampling[]): StaticUse['samplings'] {
-  const keys = new Set(left.map(([texture, sampler]) => `${texture.id} ${sampler.id}`));
-  return samplings.filter(([texture, sampler]) => !keys.has(`${texture.pointer.id} ${sampler.pointer.id}`));
 }
 
 /** Builds a lookup that every stage may make, in any control flow. */
@@ -59,19 +58,16 @@ function lookUp(b: Builder, texture: Variable, sampler: Variable): Inst {
   return b.image(Op.sample, { image, coord, layer, compare, lod: zero });
 }
 
-function lostOverrides({ fn, modes }: EntryPoint, { overrides }: StaticUse, reached: Set<Variable>): Override[] {
-  const required = [...overridesBehind(overrides)].some((override) => override.required);
-  if (!required) return [];
+function lostOverrides({ modes }: EntryPoint, { overrides }: StaticUse, values: ReadonlySet<Inst>): Override[] {
+  const needed = overrides.filter((override) => [...overridesBehind([override])].some((one) => one.required));
+  if (needed.length === 0) return [];
   const mentioned = [...(modes.workgroupSize ?? []), modes.subgroupSize].filter((size) => typeof size === 'object');
-  for (const { type } of reached) if (type.kind === 'array' && type.override) mentioned.push(type.override);
-  for (const { body } of calleesFirst([fn])) {
-    walk(body, ({ args }) => {
-      for (const arg of args) if (arg.op === Op.override) mentioned.push(arg.override);
-    });
+  for (const value of values) {
+    if (value.op === Op.override) mentioned.push(value.override);
+    else if (value.pointee.kind === 'array' && value.pointee.override) mentioned.push(value.pointee.override);
   }
   const left = overridesBehind(mentioned);
-  const isNeeded = (override: Override): boolean => [...overridesBehind([override])].some((one) => one.required);
-  return overrides.filter((override) => !left.has(override) && isNeeded(override));
+  return needed.filter((override) => !left.has(override));
 }
 
 export const KEEP_STATIC_USE: Pass = { name: 'keep-static-use', run: keepStaticUse };
