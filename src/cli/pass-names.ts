@@ -2,6 +2,7 @@
 
 import { runAllPasses } from '../driver/legalize.js';
 import { createContext, OptionError, TARGETS } from '../driver/options.js';
+import { readAny } from '../driver/read-any.js';
 import { targetNamed } from '../driver/targets.js';
 import { CAPABILITY_NAMES } from '../features/capabilities.js';
 import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
@@ -45,7 +46,12 @@ function listPasses(): Set<string> {
   run.perModule = (schedule: (runner: typeof run, found: never) => void): void => schedule(run, undefined as never);
   for (const name of [...TARGETS, 'cpu'] as const) {
     for (const lower of [[], CAPABILITY_NAMES])
-      runAllPasses(run, createContext({ lower, scalarize: true, uniforms: {} }, targetNamed(name, {})), () => {});
+      runAllPasses(
+        run,
+        createContext({ lower, scalarize: true, uniforms: {} }, targetNamed(name, {})),
+        () => {},
+        readAny.lowerSignature,
+      );
   }
   legalizeModule(run, createContext({}, targetNamed('wgsl', {})));
   return names;

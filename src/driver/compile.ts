@@ -36,7 +36,7 @@ export function compileShader<Code>(
   if (options.vertexShader && module.stage === 'fragment')
     Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, target)) });
   context.afterPass?.('front-end', module);
-  const [reflection] = legalize([module], context);
+  const [reflection] = legalize([module], context, frontEnd.lowerSignature);
   return Object.assign(target.emit(module, context), { reflection, diagnostics: context.diagnostics.list });
 }
 
@@ -67,7 +67,7 @@ export function legalizeStages(
   const modules = readStages(stages, options, frontEnd, given);
   onRead?.(modules);
   const context = modules.length > 1 ? { ...given, linked: modules } : given;
-  return { modules, reflections: legalize(modules, context), context };
+  return { modules, reflections: legalize(modules, context, frontEnd.lowerSignature), context };
 }
 
 function lazily<T>(compute: () => T): () => T {

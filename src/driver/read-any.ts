@@ -1,6 +1,7 @@
 /** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
+import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { languageOf } from './language.js';
 import { type Language, OptionError } from './options.js';
@@ -27,7 +28,7 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) 
 
 const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl, ir: readIrText };
 
-export const readAny: FrontEnd = (shaders, options, context) => {
+const read: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
   if (isGlsl(first) && shaders.every(isGlsl))
     return TEXT_READERS[languageOf(first, options.language)](shaders, options, context);
@@ -42,3 +43,5 @@ export const readAny: FrontEnd = (shaders, options, context) => {
   warnOfUnusedCapabilities(module, context.capabilities, context);
   return module;
 };
+
+export const readAny: FrontEnd = /* @__PURE__ */ Object.assign(read, { lowerSignature: SIGNATURE_TO_GLOBALS });

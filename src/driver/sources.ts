@@ -9,6 +9,7 @@ import { betterChoice, Evidence } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type * as Public from '../ir/public.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../targets/target.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
 
@@ -48,7 +49,11 @@ export interface FrontEndOptions extends CompileOptions, Pick<GlslOptions, 'zero
 }
 
 /** Reads the shaders of one stage. */
-export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;
+export interface FrontEnd {
+  (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context): Module;
+  /** The pass for entry points that have a signature. It comes with the front end, so that a bundle for GLSL lacks it. */
+  readonly lowerSignature?: Pass;
+}
 
 export function isGlsl(source: NamedSource): source is TextSource {
   return 'text' in source;

@@ -35,7 +35,7 @@ export function inspectVertexStage(
   const options = { ...fragmentOptions, ...own };
   const context = Object.assign(createContext(options, target), { apart: true });
   try {
-    const [{ bindings }] = legalize([frontEnd([shader.source], options, context)], context);
+    const [{ bindings }] = legalize([frontEnd([shader.source], options, context)], context, frontEnd.lowerSignature);
     const used = bindings.filter((binding) => binding.used);
     return {
       outputs,
