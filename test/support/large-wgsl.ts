@@ -37,7 +37,6 @@ export const WGSL_EXCESSES: typeof EXCESSES = [
     2,
     () => shader('', `const c0 = 1; ${repeat(999, (i) => `const c${i + 1} = array(c${i});`)}`),
   ],
-  ['a far location', LIMITS.location, 1, () => shader('').replace('location(0)', 'location(1 << 30)')],
   ['too many comments', LIMITS.tokens, 2, () => shader('/**/'.repeat(LIMITS.tokens + 1))],
   [
     'entry points that share many calls',

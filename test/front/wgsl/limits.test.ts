@@ -17,6 +17,12 @@ test.each(WGSL_EXCESSES.filter(([name, limit]) => !SLOW.includes(limit) && !name
   },
 );
 
+test('a far location is past the limit, except in WGSL output, which leaves it to the device', () => {
+  const source = '@fragment fn main() -> @location(1 << 30) f32 { return 1; }';
+  expect(() => compile(source, { target: 'spirv' })).toThrow(`limit of ${LIMITS.location}`);
+  expect(compile(source).code).toContain('@location(1073741824)');
+});
+
 test.each(Object.entries(WGSL_LENGTHS))('60 %s give the right value', (unit, source) => {
   const shader = loadShader(source(60), { language: 'wgsl', engine: 'interpreter' });
   for (const u of [0, 7, 45, 999]) expect(shader.call('f', u)).toBe(LENGTHS[unit][1](60, u));
