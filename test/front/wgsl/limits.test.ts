@@ -33,3 +33,9 @@ test('long chains need no stack', () => {
   const constants = `${repeat(count, (i) => `const c${i} = c${i + 1};`)} const c${count} = 1;`;
   expect(check(`${constants} const_assert ${'c0 + '.repeat(count)}0 == ${count};`, { language: 'wgsl' })).toEqual([]);
 });
+
+test("an attribute's number that no i32 holds stays valid in the output", () => {
+  const source = `struct S { @size(3000000000u) a: f32 } @group(4000000000u) @binding(0) var<storage> s: S;
+    @fragment fn main() -> @location(0) f32 { return s.a; }`;
+  for (const minify of [false, true]) expect(check(compile(source, { minify }).code)).toEqual([]);
+});

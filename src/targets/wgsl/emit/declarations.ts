@@ -181,7 +181,9 @@ export class Declarations extends ModuleScope {
 }
 
 export function attribute(name: string, ...args: (Expression | string | number)[]): Expression {
-  return args.length > 0 ? call(`@${name}`, args.map(wordOr)) : word(`@${name}`);
+  // A number without a suffix is read as an `i32`.
+  const words = args.map((arg) => wordOr(typeof arg === 'number' && arg >= 2 ** 31 ? `${arg}u` : arg));
+  return args.length > 0 ? call(`@${name}`, words) : word(`@${name}`);
 }
 
 /** A block with no instance name is named after its type, in lower case so that the struct can keep the name. */
