@@ -16,6 +16,7 @@ import type * as Cpu from '../src/cpu/index.js';
 import type * as Tepui from '../src/index.js';
 import type * as Ir from '../src/library/index.js';
 import type * as Plugin from '../src/plugin/index.js';
+import type * as Runtime from '../src/runtime/index.js';
 import type * as Webgpu from '../src/webgpu/index.js';
 
 export interface Entries {
@@ -23,6 +24,7 @@ export interface Entries {
   'tepui/cpu': typeof Cpu;
   'tepui/ir': typeof Ir;
   'tepui/webgpu': typeof Webgpu;
+  'tepui/runtime': typeof Runtime;
   'tepui/babylon': typeof Babylon;
   'tepui/plugin': typeof Plugin;
 }

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RenderState } from '../src/runtime/render-pipeline.js';
 import type { TestResult } from '../src/shader-test/run.js';
 import { bufferWith, openDevice, readTexture, submit, validated } from '../src/shader-test/webgpu/dawn.js';
 import type { Program, ProgramOptions } from '../src/webgpu/index.js';
-import type { RenderState } from '../src/webgpu/render-pipeline.js';
 import { createProgram, scratchFolder } from './packed.js';
 import { Score, useLavapipe } from './setup.js';
 import { runShaderTests } from './shader-tests.js';

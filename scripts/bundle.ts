@@ -8,6 +8,7 @@ export const PUBLIC_ENTRIES: Record<string, string> = {
   cpu: 'src/cpu/index.ts',
   ir: 'src/library/index.ts',
   webgpu: 'src/webgpu/index.ts',
+  runtime: 'src/runtime/index.ts',
   babylon: 'src/babylon/index.ts',
   plugin: 'src/plugin/index.ts',
 };

@@ -2,6 +2,7 @@
 import type { TextureData } from '../../src/cpu/bindings.js';
 import type { RenderOptions } from '../../src/cpu/index.js';
 import { wrapper, writeScalar } from '../../src/ir/values.js';
+import { cellsOf } from '../../src/reflect/cells.js';
 import type {
   BlockMember,
   BufferBinding,
@@ -10,7 +11,6 @@ import type {
   StorageTextureBinding,
   TextureBinding,
 } from '../../src/reflect/reflection.js';
-import { cellsOf } from '../../src/reflect/uniforms.js';
 import { BACKGROUND, levelsFor, type Random, scalarsFor, seeded } from './scene.js';
 
 const SIDE = 16;

@@ -2,8 +2,8 @@
 import type { Level } from '../../src/cpu/texture.js';
 import { hashOfName } from '../../src/interface/slots.js';
 import { writeScalar } from '../../src/ir/values.js';
+import { cellsOf } from '../../src/reflect/cells.js';
 import type { Binding, BlockMember, BufferBinding, StageVariable } from '../../src/reflect/reflection.js';
-import { cellsOf } from '../../src/reflect/uniforms.js';
 import type { ResourcePlace } from '../../src/reflect/webgl.js';
 import { randomNumbers } from '../../test/support/random-program.js';
 import { levelsFor, scalarsFor } from '../pictures/scene.js';

@@ -1,6 +1,7 @@
 import { compile, type Reflection } from '../../src/index.js';
+import { cellsOf } from '../../src/reflect/cells.js';
 import { looseBlock } from '../../src/reflect/lookup.js';
-import { cellsOf, defaultBytes, findUniform, writeUniform } from '../../src/reflect/uniforms.js';
+import { defaultBytes, findUniform, writeUniform } from '../../src/reflect/uniforms.js';
 import { type Frame, PATTERN_SIZE, type Painter, pattern, type Subject, texturesOf } from './painter.js';
 
 type Gl = WebGL2RenderingContext;

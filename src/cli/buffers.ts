@@ -4,8 +4,9 @@ import { OptionError } from '../driver/options.js';
 import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
 import type { ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import { cellsOf } from '../reflect/cells.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
-import { cellsOf, findUniform, type UniformLocation } from '../reflect/uniforms.js';
+import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
 import { describeNonNumber } from './table.js';
 

@@ -31,6 +31,7 @@ const PLAIN = [
   'flipY',
   'depthRange',
   'pointSprites',
+  'compatibility',
   'vulkan',
   'scalarize',
 ] as const;
@@ -87,6 +88,7 @@ export function addCompileFlags(
       ).choices(DEPTH_RANGES),
     )
     .option('--point-sprites', 'for WGSL, draw each point as a quad of its size')
+    .option('--compatibility', "for WGSL, keep to WebGPU's compatibility mode")
     .addOption(
       new Option('--vulkan <version>', 'the Vulkan that SPIR-V is for; 1.1 by default').choices(VULKAN_VERSIONS),
     )

@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 import type { TextureData } from '../cpu/bindings.js';
 import { OptionError } from '../driver/options.js';
 import { extensionOf, makeFolderFor } from '../node/files.js';
-import { cellsOf, type UniformValue } from '../reflect/uniforms.js';
+import { cellsOf } from '../reflect/cells.js';
+import type { UniformValue } from '../reflect/uniforms.js';
 import { finiteNumber, refuse, wholeNumber } from './arguments.js';
 import {
   addCpuFlags,

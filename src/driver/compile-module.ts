@@ -23,6 +23,7 @@ import { moduleFeatures } from '../targets/wgsl/modules/features.js';
 import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 import { printModule } from '../targets/wgsl/modules/print.js';
 import { LOWER_BUFFER_LAYOUT } from '../targets/wgsl/passes/lower-buffer-layout.js';
+import { requiredLimits } from '../targets/wgsl/required-limits.js';
 import type { CompiledStage, CompileResult, ProgramResult } from './compile.js';
 import { languageOf } from './language.js';
 import { withUserPasses } from './legalize.js';
@@ -118,7 +119,10 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
     if (error === undefined) {
       const remedy = optimize ? 'names that hide built-ins have been changed' : 'the module is not optimized';
       if (problem) given.diagnostics.warn(NO_SPAN, `${remedy}, since the output would be invalid: ${problem}`);
-      return Object.assign(emitted, { reflection: reflectEntryPoints(module, features) });
+      const reflection = reflectEntryPoints(module, features, (one, entry) =>
+        requiredLimits(one, module, entry, context),
+      );
+      return Object.assign(emitted, { reflection });
     }
     problem = error;
   }

@@ -24,9 +24,12 @@ export function legalize(modules: readonly Module[], context: Context, lowerSign
   };
   runAllPasses(createRunner(inStageOrder(modules), context, context.afterPass), context, onInterface, lowerSignature);
   if (context.afterPass) checkForms(modules, context.target.needs ?? [], `the emitter for ${context.targetName}`);
-  return reflectProgram(declared, (module) =>
+  const reflections = reflectProgram(declared, (module) =>
     Object.assign({}, context.target.reflect?.(module, context), module.isLibrary ? reflectLibrary(module) : undefined),
   );
+  for (const [i, reflection] of reflections.entries())
+    context.target.completeReflection?.(reflection, modules[i], context);
+  return reflections;
 }
 
 function reflectLibrary({ exports }: Module): Partial<Reflection> {

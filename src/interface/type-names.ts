@@ -12,6 +12,7 @@ import {
   type Type,
   vectorOf,
 } from '../ir/types.js';
+import { shapeNamed } from './shapes.js';
 import { type Access, wgslTypeName } from './wgsl-type-names.js';
 
 /** The name of a scalar, and the prefix of its vectors and matrices. */
@@ -77,15 +78,9 @@ export function typeNamerFor({ rules }: Module): TypeNamer {
   return rules.followsWebGpu ? wgslTypeName : glslTypeName;
 }
 
-let numericTypes: Map<string, ScalarOrVector | MatrixType> | undefined;
-
 /** The scalar, vector or matrix that reflection calls `name`, in either language. An atomic is its scalar. */
 export function numericTypeNamed(name: string): ScalarOrVector | MatrixType | undefined {
-  numericTypes ??= new Map(
-    SCALARS.flatMap((scalar) => [
-      ...[1, 2, 3, 4].map((length) => vectorOf(scalar, length)),
-      ...[2, 3, 4].flatMap((columns) => [2, 3, 4].map((rows) => matrixOf(scalar, columns, rows))),
-    ]).flatMap((type) => [glslTypeName, wgslTypeName].map((nameOf) => [nameOf(type), type] as const)),
-  );
-  return numericTypes.get(name.replace(/^atomic<(.*)>$/, '$1'));
+  const { scalar: named, columns, rows } = shapeNamed(name);
+  const scalar = SCALARS.find((one) => one.name === named.name);
+  return scalar && (columns > 1 ? matrixOf(scalar, columns, rows) : vectorOf(scalar, rows));
 }

@@ -41,6 +41,7 @@ import { APPLY_FIXED_FUNCTION } from '../lower/io/apply-fixed-function.js';
 import { LOWER_DRAW_PARAMETERS } from '../lower/io/lower-draw-parameters.js';
 import { LOWER_INSTANCE_ID } from '../lower/io/lower-instance-id.js';
 import { LOWER_INTERPOLATION } from '../lower/io/lower-interpolation.js';
+import { LOWER_NOPERSPECTIVE } from '../lower/io/lower-noperspective.js';
 import { LOWER_OPENGL_BUILTINS } from '../lower/io/lower-opengl-builtins.js';
 import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../lower/io/lower-point-sprites.js';
 import { MAP_DEPTH_RANGE } from '../lower/io/map-depth-range.js';
@@ -99,6 +100,7 @@ export type Step = (run: Runner, context: StepContext) => void;
 
 /** The passes that find their options in the context. */
 const WITH_CONTEXT: readonly (Pass<StepContext> | ProgramPass<StepContext>)[] = [
+  LOWER_POINT_SPRITES,
   APPLY_FIXED_FUNCTION,
   ASSIGN_LOCATIONS,
   DECLARE_VERTEX_OUTPUTS,
@@ -114,6 +116,8 @@ const WITH_CONTEXT: readonly (Pass<StepContext> | ProgramPass<StepContext>)[] = 
 ];
 
 const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
+  FLATTEN_VARYINGS,
+  LOWER_NOPERSPECTIVE,
   ASSIGN_COLOR_LOCATIONS,
   BUILD_DEFAULT_UNIFORM_BLOCK,
   COMBINE_SAMPLERS,
@@ -209,8 +213,6 @@ export const SHARED_PASSES: ReadonlyMap<string, Step> = new Map([
   row(ASSIGN_BINDINGS, (context) => ({ linking: context, aliasing: true })),
   row(LOWER_INSTANCE_ID, ({ baseInstance }) => ({ countsFrom: 'base' as const, baseInstance })),
   row(LOWER_INTERPOLATION, () => ({ byExtension: false })),
-  row(LOWER_POINT_SPRITES, (context) => context),
-  row(FLATTEN_VARYINGS, () => undefined),
   row(MAP_DEPTH_RANGE, ({ depthRange, target }) => ({ depthRange, targetRange: target.conventions?.depthRange })),
   row(GUARD_TEXELS, () => ({ checksLevels: false })),
   row(GUARD_OPERATIONS, ({ capabilities }) => ({ capabilities })),

@@ -20,7 +20,10 @@ import type { Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 
-type Options = Pick<Conventions, 'provokingVertex'>;
+interface Options {
+  /** `either` leaves the choice to the device. */
+  readonly provokingVertex: Conventions['provokingVertex'] | 'either';
+}
 
 const PER_INSTANCE: readonly (Builtin | undefined)[] = [
   'instanceIndex',
@@ -46,12 +49,13 @@ export function checkProvokingVertex(
   const { provokingVertex } = last.conventions;
   const other = target.provokingVertex;
   if (provokingVertex === other) return false;
+  const [source, remedy] =
+    other === 'either'
+      ? ['first or last vertex, as the device chooses', '']
+      : [`${other} vertex, and not from its ${provokingVertex}`, ', or reorder the indices'];
   for (const varying of varyingsThatMayDiffer(modules)) {
-    diagnostics.warn(
-      varying.span,
-      `${targetName} takes the flat '${interfaceName(varying)}' from a primitive's ${other} vertex, and not from its ${provokingVertex}`,
-      'give its vertices one value, or reorder the indices',
-    );
+    const message = `${targetName} takes the flat '${interfaceName(varying)}' from a primitive's ${source}`;
+    diagnostics.warn(varying.span, message, `give its vertices one value${remedy}`);
   }
   return false;
 }

@@ -1,7 +1,8 @@
 /** Decides what an imported shader exports. Each field is printed twice: as a value, and as its type. */
 import type { CompiledStage } from '../driver/compile.js';
-import type { Reflection } from '../reflect/reflection.js';
+import type { Binding, Reflection } from '../reflect/reflection.js';
 import { overridesOf, tablesOf } from './tables.js';
+import { contentsType } from './value-types.js';
 
 type Compiled = CompiledStage<string | Uint32Array>;
 
@@ -28,7 +29,16 @@ function table(entries: ReadonlyMap<string, object>): Field[] {
   return [...entries].map(([key, entry]) => [key, literal(entry)]);
 }
 
+/** A block's type also says what `pack` takes and what `unpack` gives. */
+function bindingFields(bindings: ReadonlyMap<string, Binding>): Field[] {
+  return [...bindings].map(([key, binding]) => {
+    const { value, type } = literal(binding);
+    return [key, { value, type: 'members' in binding ? `${type} & ${contentsType(binding)}` : type }];
+  });
+}
+
 function stageFields({ code, reflection, map }: Compiled): Field[] {
+  const { uniforms, bindings, inputs } = tablesOf(reflection);
   const fields: Field[] = [
     [
       'code',
@@ -37,7 +47,9 @@ function stageFields({ code, reflection, map }: Compiled): Field[] {
         : { value: `/* @__PURE__ */ new Uint32Array([${code}])`, type: 'Uint32Array' },
     ],
     ['reflection', { value: JSON.stringify(reflection), type: "import('tepui').Reflection" }],
-    ...Object.entries(tablesOf(reflection)).map(([name, entries]): Field => [name, table(entries)]),
+    ['uniforms', table(uniforms)],
+    ['bindings', bindingFields(bindings)],
+    ['inputs', table(inputs)],
   ];
   const mapType = "NonNullable<import('tepui').CompileResult['map']>";
   return map ? [...fields, ['map', { value: JSON.stringify(map), type: mapType }]] : fields;

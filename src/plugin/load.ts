@@ -26,7 +26,9 @@ import type { ShaderModule } from './fields.js';
 import { printJavaScript, printTypes, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 
-export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include' | 'target'> {
+export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include' | 'target' | 'pointSprites'> {
+  /** As for `compile`, or the paths of the shaders that draw points. Both stages of a pair must match. */
+  pointSprites?: boolean | RegExp;
   /** As for `compile`, or the name of a target in the config. */
   target?: AnyTarget | (string & {});
   /** Which imports are shaders, by their paths. By default those with an extension of GLSL, WGSL, WESL or SPIR-V. */
@@ -44,6 +46,10 @@ export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'includ
 export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
   ...without(COMPILE_OPTIONS, 'fileName', 'include'),
   target: { wanted: 'a target or its name', accepts: (value) => STRING.accepts(value) || RECORD.accepts(value) },
+  pointSprites: {
+    wanted: 'true, false or a regular expression',
+    accepts: (value) => BOOLEAN.accepts(value) || REGEXP.accepts(value),
+  },
   files: REGEXP,
   includePaths: STRINGS,
   link: FUNCTION,
@@ -96,10 +102,13 @@ function compileWgsl(prepared: Prepared, options: CompileOptions): Result {
 }
 
 /** Takes the options of `compile` out of the plugin's, and adds what the config has. */
-function compileOptions({ files, includePaths, link, types, config, target, ...given }: PluginOptions): CompileOptions {
+function compileOptions(path: string, options: PluginOptions): CompileOptions {
+  const { files, includePaths, link, types, config, target, pointSprites, ...given } = options;
   const loaded = loadedConfig(config);
   return {
     ...given,
+    pointSprites:
+      typeof pointSprites === 'object' ? path.replaceAll('\\', '/').search(pointSprites) >= 0 : pointSprites,
     target: typeof target === 'string' ? findTarget(target, loaded) : target,
     passes: [...(loaded.passes ?? []), ...(given.passes ?? [])],
     rules: [...(loaded.rules ?? []), ...(given.rules ?? [])],
@@ -153,7 +162,7 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
     refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports']);
-    const settings = compileOptions({ ...options, ...overrides });
+    const settings = compileOptions(path, { ...options, ...overrides });
     const shader = compileFile(path, settings, options.link, sources);
     const own = ownModule(shader, settings);
     loaded.diagnostics = shader.diagnostics;

@@ -20,9 +20,17 @@ import type { Binding, BlockMember, Reflection, StageVariable } from './reflecti
 const NOTHING: StaticUse = { variables: [], overrides: [], samplings: [] };
 
 /** `features` are those of the whole module, since a device cannot create a part of one. */
-export function reflectEntryPoints(module: Module, features: string[]): Reflection {
+export function reflectEntryPoints(
+  module: Module,
+  features: string[],
+  limitsOf: (reflection: Reflection, entryPoint: EntryPoint) => Reflection['limits'],
+): Reflection {
   const resources = noteResources(module);
-  const entryPoints = module.entryPoints.map((entryPoint) => reflectOne(module, entryPoint, resources, features));
+  const entryPoints = module.entryPoints.map((entryPoint) => {
+    const reflection = reflectOne(module, entryPoint, resources, features);
+    reflection.limits = limitsOf(reflection, entryPoint);
+    return reflection;
+  });
   return Object.assign({}, entryPoints[0] ?? reflectOne(module, undefined, resources, features), { entryPoints });
 }
 

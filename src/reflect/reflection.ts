@@ -31,6 +31,10 @@ export interface Reflection {
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
   features: string[];
+  /** In WGSL, the `requiredLimits` that the device must have been requested with: those beyond the defaults. */
+  limits?: Record<string, number>;
+  /** In WGSL, how the shader must be drawn with. It is left out if there is nothing to say. */
+  webgpu?: WebGpuInterface;
   /** From WGSL to WGSL, the `var<immediate>` that the entry point uses. */
   immediates?: BlockMember;
   /**
@@ -38,6 +42,15 @@ export interface Reflection {
    * describe a compute shader with an empty name that uses nothing.
    */
   entryPoints?: Reflection[];
+}
+
+export interface WebGpuInterface {
+  /** The vertex shader expands each point to a quad. */
+  pointSprites?: true;
+  /** The vertex shader draws upside down, so the pipeline's cull mode and stencil faces must be swapped. */
+  swapsFaces?: true;
+  /** The fragment shader has flat varyings, which its source takes from a primitive's last vertex. */
+  provokingVertex?: 'last';
 }
 
 /** A scalar or vector that passes between stages. A matrix, array or struct is listed part by part. */

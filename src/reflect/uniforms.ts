@@ -1,8 +1,7 @@
-/** Writes the members of a block by their GLSL names, from reflection alone. The CPU and WebGPU runtimes share it. */
+/** Writes the members of a block by name, from reflection alone. The CPU and WebGPU runtimes share it. */
 
-import { numericTypeNamed } from '../interface/type-names.js';
-import type { MatrixType, ScalarOrVector, ScalarType } from '../ir/types.js';
-import { isInt64, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import { type Shape, shapeNamed } from '../interface/shapes.js';
+import { type Scalar, writeScalar } from '../ir/scalars.js';
 import type { BlockMember, BufferBinding, JsonScalar } from './reflection.js';
 
 /** Scalars in order, matrices column by column, nested in any way; or for a struct its members by name. */
@@ -27,7 +26,7 @@ function memberOf(
   return member && { member, offset: base + member.offset };
 }
 
-function elementOf({ member, offset }: UniformLocation, index: number): UniformLocation | undefined {
+export function elementOf({ member, offset }: UniformLocation, index: number): UniformLocation | undefined {
   if (!member.array?.length) return undefined;
   const [{ length, stride }, ...array] = member.array;
   if (length > 0 && index >= length) return undefined;
@@ -55,76 +54,100 @@ function follow(block: BufferBinding, path: string): UniformLocation | undefined
   return location;
 }
 
-/** Yields the offset and type of each scalar in order. `last` marks the end of a scalar, vector or matrix. */
-export function* cellsOf(location: UniformLocation): Generator<{ at: number; type: ScalarType; last: boolean }> {
-  const { member, offset } = location;
-  if (member.array?.length) {
-    for (let i = 0; i < (member.array[0].length || Infinity); i++)
-      yield* cellsOf(elementOf(location, i) as UniformLocation);
-  } else if (member.members) {
-    for (const inner of member.members) yield* cellsOf({ member: inner, offset: offset + inner.offset });
-  } else {
-    const type = numericTypeNamed(member.type) as ScalarOrVector | MatrixType;
-    const [columns, rows] = type.kind === 'matrix' ? [type.length, type.column.length] : [1, type.length];
-    const strides = [member.matrixStride ?? 0, type.scalar.bits / 8];
-    const [columnStride, rowStride] = member.rowMajor ? strides.reverse() : strides;
-    for (let i = 0; i < columns * rows; i++) {
-      const at = offset + Math.floor(i / rows) * columnStride + (i % rows) * rowStride;
-      yield { at, type: type.scalar, last: i === columns * rows - 1 };
-    }
-  }
+/** The offset of scalar `i` within a scalar, vector or matrix, counting column by column. */
+export function offsetIn({ matrixStride = 0, rowMajor }: BlockMember, { rows, bytes }: Shape, i: number): number {
+  const row = i % rows;
+  const column = (i - row) / rows;
+  return rowMajor ? row * matrixStride + column * bytes : column * matrixStride + row * bytes;
 }
 
 function isList(value: UniformValue): value is ArrayLike<UniformValue> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
-function flatten(value: UniformValue): UniformValue[] {
-  return isList(value) ? Array.from(value).flatMap(flatten) : [value];
+const isScalar = (value: UniformValue): boolean => typeof value !== 'object';
+
+/** Returns the scalars in nested lists, or undefined if a struct is given by its members' names. */
+export function scalarsIn(value: UniformValue): ArrayLike<UniformValue> | undefined {
+  if (ArrayBuffer.isView(value)) return value as ArrayLike<UniformValue>;
+  if (!Array.isArray(value)) return isScalar(value) ? [value] : undefined;
+  if (value.every(isScalar)) return value;
+  const parts = value.map(scalarsIn);
+  return parts.includes(undefined) ? undefined : parts.flatMap((part = []) => Array.from(part));
 }
 
-function toScalar(x: UniformValue, type: ScalarType): Scalar {
-  if (type.class === 'bool') return Number(x) !== 0;
-  return wrapper(type)(isInt64(type) ? BigInt(x as Scalar | string) : Number(x));
+/** A list of scalars that is being dealt out to members. Without `bytes` it is only counted. */
+interface Dealing {
+  readonly bytes: DataView | undefined;
+  readonly scalars: ArrayLike<UniformValue>;
+  /** The next scalar. It ends up past the list if that stops within a vector or matrix. */
+  next: number;
+}
+
+/** Fills a member in order, until the scalars run out. The first `depth` of its dimensions are already indexed. */
+function deal(dealing: Dealing, member: BlockMember, offset: number, depth: number): void {
+  const { bytes, scalars } = dealing;
+  const dimension = member.array?.[depth];
+  if (dimension) {
+    for (let i = 0; i < (dimension.length || Infinity) && dealing.next < scalars.length; i++)
+      deal(dealing, member, offset + i * dimension.stride, depth + 1);
+  } else if (member.members) {
+    for (const inner of member.members)
+      if (dealing.next < scalars.length) deal(dealing, inner, offset + inner.offset, 0);
+  } else {
+    const shape = shapeNamed(member.type);
+    const count = shape.columns * shape.rows;
+    for (let i = 0; bytes && i < count; i++)
+      writeScalar(bytes, offset + offsetIn(member, shape, i), shape.scalar, shape.convert(scalars[dealing.next + i]));
+    dealing.next += count;
+  }
 }
 
 function writeScalars(
   bytes: DataView,
   location: UniformLocation,
-  scalars: readonly UniformValue[],
+  scalars: ArrayLike<UniformValue>,
   path: string,
 ): void {
-  const { member, offset, following } = location;
-  const array = [...(following ? [{ ...following, length: following.length + 1 }] : []), ...(member.array ?? [])];
-  const cells = [];
-  for (const cell of cellsOf({ member: { ...member, array }, offset })) {
-    if (cells.length === scalars.length) break;
-    cells.push(cell);
-  }
-  if (cells.length < scalars.length || !(cells.at(-1)?.last ?? member.array?.length)) {
-    const type = member.type + (member.array ?? []).map(({ length }) => `[${length || ''}]`).join('');
+  const { offset, following } = location;
+  let { member } = location;
+  if (following)
+    member = { ...member, array: [{ ...following, length: following.length + 1 }, ...(member.array ?? [])] };
+  const trial = { bytes: undefined, scalars, next: 0 };
+  deal(trial, member, offset, 0);
+  if (trial.next !== scalars.length || !(scalars.length || location.member.array?.length)) {
+    const type = member.type + (location.member.array ?? []).map(({ length }) => `[${length || ''}]`).join('');
     throw new RangeError(`'${path}' has the type ${type}, which ${scalars.length} values do not fill exactly`);
   }
-  for (const [i, { at, type }] of cells.entries()) writeScalar(bytes, at, type, toScalar(scalars[i], type));
+  deal({ bytes, scalars, next: 0 }, member, offset, 0);
+}
+
+/** Writes `value` at a location, which messages call `path`. A value of the wrong size throws a `RangeError`. */
+export function writeAt(bytes: DataView, location: UniformLocation, value: UniformValue, path: string): void {
+  const scalars = scalarsIn(value);
+  if (scalars) {
+    writeScalars(bytes, location, scalars, path);
+    return;
+  }
+  const { member, offset } = location;
+  for (const [key, part] of Object.entries(value)) {
+    if (part === undefined) continue;
+    const inner = isList(value) ? `${path}[${key}]` : `${path}.${key}`;
+    const members = member.array?.length ? undefined : member.members;
+    const place = isList(value) ? elementOf(location, Number(key)) : memberOf(members, key, offset);
+    if (!place) throw new RangeError(`there is no '${inner}'`);
+    writeAt(bytes, place, part, inner);
+  }
 }
 
 /**
  * Writes `value` at `path` in the bytes of `block`, and says whether the block has such a member. An array may be
- * written in part; a value of the wrong size throws a `RangeError`.
+ * written in part.
  */
 export function writeUniform(bytes: DataView, block: BufferBinding, path: string, value: UniformValue): boolean {
   const location = findUniform(block, path);
-  if (!location) return false;
-  const scalars = flatten(value);
-  if (scalars.every((x) => typeof x !== 'object')) {
-    writeScalars(bytes, location, scalars, path);
-    return true;
-  }
-  for (const [key, part] of Object.entries(value)) {
-    const inner = isList(value) ? `${path}[${key}]` : `${path}.${key}`;
-    if (part !== undefined && !writeUniform(bytes, block, inner, part)) throw new RangeError(`there is no '${inner}'`);
-  }
-  return true;
+  if (location) writeAt(bytes, location, value, path);
+  return location !== undefined;
 }
 
 /** The bytes that a block starts with: zero, but for the initializers of its uniforms. */

@@ -53,8 +53,11 @@ export function adaptCoordinates(run: Runner, { flipY, target: { conventions } }
 export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'base' | 'zero' = 'base'): void {
   const has = context.capabilities;
   const { conventions, frontEnd } = context.target;
+  const provokingVertex = context.target.provokingVertex
+    ? context.target.provokingVertex(context)
+    : conventions?.provokingVertex;
   if (!has.uniformInitializers) run(CHECK_INITIALIZERS);
-  if (conventions && !context.pointSprites) run(CHECK_PROVOKING_VERTEX, conventions);
+  if (provokingVertex) run(CHECK_PROVOKING_VERTEX, { provokingVertex });
   run(REMOVE_EXECUTION_MODES, has);
   if (!has.debugPrint) run(REMOVE_PRINTS);
   run(LOWER_OPERATIONS, has);

@@ -32,6 +32,8 @@ export interface Target {
   readonly needs?: readonly Form[];
   /** The origin, depth range and provoking vertex of the target's API. If absent, the source's are kept. */
   readonly conventions?: Conventions;
+  /** The vertex that flat varyings come from, if the options decide that. Undefined means that there is only one. */
+  readonly provokingVertex?: (context: Context) => Conventions['provokingVertex'] | 'either' | undefined;
   /** The target takes a module of exported functions, with no entry point. */
   readonly takesLibraries?: boolean;
   readonly frontEnd?: FrontEndSettings;
@@ -41,6 +43,8 @@ export interface Target {
   readonly check?: CheckTable;
   /** Returns the fields of a legalized module's reflection that only the target knows. */
   readonly reflect?: (module: Module, context: Context) => Partial<Reflection>;
+  /** Adds the fields that follow from the rest of the reflection. */
+  readonly completeReflection?: (reflection: Reflection, module: Module, context: Context) => void;
 }
 
 /** A target whose output is code for the caller. The CPU's targets hand their modules to an engine instead. */

@@ -6,4 +6,6 @@ export interface WebGpuOptions {
    * nothing else. Both stages need the option.
    */
   readonly pointSprites?: boolean;
+  /** Keeps to WebGPU's compatibility mode, and lists the limits that are needed beyond that mode's defaults. */
+  readonly compatibility?: boolean;
 }

@@ -10,7 +10,7 @@ beforeAll(async () => {
   backend = await webgpuBackend(['backend=null']);
 });
 
-const POINT = 'void main() { gl_FragColor = gl_PointCoord.xyxy; }';
+const POINT = 'void main() { gl_FragColor = gl_SamplePosition.xyxy; }';
 
 it.each([
   ['link success', 'void main() { gl_FragColor = vec4(1); }', 'pass', ''],

@@ -102,7 +102,7 @@ export function flattenVaryings(module: Module): boolean {
   if (module.stage === 'compute') return false;
   const flatten = (varying: Variable): boolean =>
     varying.decorations.predeclared !== 'pointCoord' &&
-    redecorate(varying, { interpolation: 'flat', sampling: undefined, fromEitherVertex: true });
+    redecorate(varying, { interpolation: 'flat', sampling: undefined });
   return varyingsOf(module, module.stage === 'vertex' ? 'output' : 'input').filter(flatten).length > 0;
 }
 

@@ -2,8 +2,9 @@
 
 import { F32, I32, type ScalarType } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
+import { cellsOf } from '../../reflect/cells.js';
 import type { BufferBinding, Reflection } from '../../reflect/reflection.js';
-import { cellsOf, findUniform, type UniformLocation } from '../../reflect/uniforms.js';
+import { findUniform, type UniformLocation } from '../../reflect/uniforms.js';
 import { ELEMENTS } from '../../targets/glsl/emit/interface-names.js';
 import { legalName } from '../../targets/glsl/emit/reserved.js';
 import type { ActiveUniform } from './page.js';

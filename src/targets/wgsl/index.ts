@@ -9,6 +9,7 @@ import { printWgsl } from './emit/index.js';
 import { WGSL_INTRINSICS } from './emit/operations.js';
 import { FRONT_END, WGSL } from './features.js';
 import { legalize } from './legalize.js';
+import { completeReflection } from './reflect.js';
 import { requiredFeatures } from './required-features.js';
 
 export function wgslTarget(style: Style): CodeTarget<string> {
@@ -19,6 +20,8 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     intrinsics: WGSL_INTRINSICS,
     // WebGPU has Vulkan's origin, depth range and provoking vertex.
     conventions: CONVENTIONS.webgpu,
+    provokingVertex: ({ pointSprites, compatibility }) =>
+      pointSprites ? undefined : compatibility ? 'either' : 'first',
     frontEnd: FRONT_END,
     needs: [
       'noMergedValues',
@@ -32,6 +35,7 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     legalize,
     check: CHECK,
     reflect: (module) => ({ features: requiredFeatures(module) }),
+    completeReflection,
     emit: (module, context) => printWgsl(module, context, style),
   };
 }

@@ -11,6 +11,7 @@ import { MERGE_FENCES } from '../../lower/control/merge-fences.js';
 import { makeBarriersUniform } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
+import { LOWER_NOPERSPECTIVE } from '../../lower/io/lower-noperspective.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../../lower/io/lower-point-sprites.js';
 import { SPLIT_VARYINGS } from '../../lower/io/split-varyings.js';
@@ -25,6 +26,7 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import { CHECK_COMPATIBILITY } from './check-compatibility.js';
 import { FIT_VARYINGS } from './passes/fit-varyings.js';
 import { INFER_DEPTH_TEXTURES } from './passes/infer-depth-textures.js';
 import { LOWER_BUFFER_LAYOUT } from './passes/lower-buffer-layout.js';
@@ -32,6 +34,7 @@ import { LOWER_BUILTINS } from './passes/lower-builtins.js';
 import { LOWER_FLOAT16_BITS } from './passes/lower-float16-bits.js';
 import { LOWER_IMAGE_OPERANDS } from './passes/lower-image-operands.js';
 import { MERGE_COMPONENTS } from './passes/merge-components.js';
+import { RELAX_FLAT_VARYINGS } from './passes/relax-flat-varyings.js';
 import { REMOVE_UNUSED_INPUTS } from './passes/remove-unused-inputs.js';
 import { RESTRICT_ACCESS } from './passes/restrict-access.js';
 import { SHARE_DEPTH_TEXTURES } from './passes/share-depth-textures.js';
@@ -64,7 +67,8 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Only the scalars and vectors that are left after trimming have to fit WebGPU's limit.
   run(SPLIT_VARYINGS);
   if (context.pointSprites) run(FLATTEN_VARYINGS);
-  run(FIT_VARYINGS);
+  run(FIT_VARYINGS, context);
+  if (context.compatibility) run(LOWER_NOPERSPECTIVE);
   run(GUARD_VARYINGS, context);
   noteInterface();
 
@@ -93,6 +97,10 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(MERGE_FENCES);
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: false });
   check();
+  if (context.compatibility) {
+    run(RELAX_FLAT_VARYINGS);
+    run(CHECK_COMPATIBILITY);
+  }
 
   // The last passes give the code the shape that WGSL requires. The optimizer would undo them.
   makeBarriersUniform(run, context);

@@ -17,17 +17,11 @@ import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.j
 import type { Module } from '../../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { componentCount, containsType, isAggregate, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
-import { F32 } from '../../../ir/types.js';
+import { containsType, isAggregate, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
-import {
-  adjustInput,
-  adjustOutput,
-  builtinVariable,
-  connectVaryings,
-  onEntry,
-} from '../../../lower/io/io-to-temporaries.js';
+import { adjustInput, connectVaryings, onEntry } from '../../../lower/io/io-to-temporaries.js';
+import { undoPerspective } from '../../../lower/io/lower-noperspective.js';
 import { splitVaryings } from '../../../lower/io/split-varyings.js';
 import { redecorate, retypePaths } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
@@ -134,18 +128,12 @@ function checkInterpolant({ args, span }: Inst, { diagnostics, targetName }: Rep
 }
 
 function settleInterpolation(module: Module, varying: Variable, keepsNoPerspective: boolean): boolean {
-  const { type, space, decorations } = varying;
+  const { type, decorations } = varying;
   const hasIntegers = containsType(type, (part) => part.kind === 'scalar' && isInteger(part));
   const interpolation = hasIntegers ? 'flat' : decorations.interpolation;
   const sampling = interpolation === 'flat' && decorations.sampling === 'centroid' ? undefined : decorations.sampling;
-  if (keepsNoPerspective || interpolation !== 'noperspective' || type.scalar !== F32)
-    return redecorate(varying, { interpolation, sampling });
-  decorations.interpolation = undefined;
-  const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');
-  (space === 'input' ? adjustInput : adjustOutput)(module, varying, (b, value) =>
-    b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), componentCount(type))),
-  );
-  return true;
+  const changed = redecorate(varying, { interpolation, sampling });
+  return (!keepsNoPerspective && undoPerspective(module, varying)) || changed;
 }
 
 export const SIMPLIFY_INTERFACE: ProgramPass<Options> = {

@@ -24,13 +24,14 @@ export function builtinName(builtin: Builtin): string {
 }
 
 function attributes({ decorations }: Variable, blends: boolean): Expression[] {
-  const { builtin, location = 0, index = 0, interpolation, sampling, invariant } = decorations;
+  const { builtin, location = 0, index = 0, interpolation, sampling, invariant, fromEitherVertex } = decorations;
   if (builtin) {
     const name = builtinName(builtin);
     return [...(invariant && name === 'position' ? [attribute('invariant')] : []), attribute('builtin', name)];
   }
   const kind = interpolation === 'noperspective' ? 'linear' : 'perspective';
-  const how = interpolation === 'flat' ? ['flat'] : sampling ? [kind, sampling] : [kind];
+  const flat = fromEitherVertex ? ['flat', 'either'] : ['flat'];
+  const how = interpolation === 'flat' ? flat : sampling ? [kind, sampling] : [kind];
   const list = [attribute('location', location)];
   if (blends) list.push(attribute('blend_src', index));
   if (how[0] !== 'perspective' || sampling) list.push(attribute('interpolate', ...how));

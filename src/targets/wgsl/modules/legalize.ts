@@ -13,6 +13,7 @@ import { INLINE_UNIFORMS } from '../../../opt/inline-uniforms.js';
 import { optimize, optimizeLate } from '../../../opt/schedule.js';
 import type { Runner } from '../../../pass/runner.js';
 import type { Context } from '../../target.js';
+import { CHECK_COMPATIBILITY } from '../check-compatibility.js';
 import { WGSL_INTRINSICS } from '../emit/operations.js';
 import { WGSL } from '../features.js';
 import { GATHER_OUTPUTS } from '../passes/gather-outputs.js';
@@ -31,6 +32,7 @@ export function legalizeModule(run: Runner, context: Context): void {
 
   // The optimizer would undo the rest.
   run(KEEP_STATIC_USE);
+  if (context.compatibility) run(CHECK_COMPATIBILITY);
   run(SHIELD_CONSTANTS);
   if (context.optimize && !context.minify) run(GATHER_OUTPUTS);
   run(LEAVE_SSA, context);

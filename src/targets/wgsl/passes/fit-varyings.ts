@@ -1,13 +1,12 @@
 /**
  * Fits the varyings, which are scalars and vectors by now, to WebGPU's rules: both ends are interpolated alike,
- * integers are flat, every input has its output, and there are at most 16. Where there would be more, they are packed
+ * integers are flat, every input has its output, and there are at most 16, or 15 in compatibility mode. Where there would be more, they are packed
  * end to end.
  *
  *   vec3 a at 0, vec3 b at 1, vec2 c at 2   =>   a at 0.xyz, b at 0.w and 1.xy, c at 1.zw
  */
 
 import { firstComponent, locationCount, varyingsOf } from '../../../interface/slots.js';
-import type { Builtin } from '../../../ir/interface.js';
 import { alignUp } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
@@ -15,23 +14,13 @@ import { componentCount, isInteger, partCount, scalarOf } from '../../../ir/type
 import { connectVaryings, findBuiltin, makePrivate } from '../../../lower/io/io-to-temporaries.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
-
-/** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
-const LIMIT = 16;
-/** Fragment inputs that WebGPU counts against the limit, as one varying each. */
-const COUNTED: readonly Builtin[] = [
-  'frontFacing',
-  'sampleId',
-  'sampleMask',
-  'primitiveId',
-  'subgroupSize',
-  'subgroupInvocationId',
-];
+import type { WebGpuOptions } from '../../webgpu-options.js';
+import { COUNTED_AS_VARYINGS, defaultLimit } from '../required-limits.js';
 
 /** A varying's output and input, or just one if its stage is compiled alone. The last sets the interpolation. */
 type Ends = readonly Variable[];
 
-export function fitVaryings(modules: readonly Module[], _: unknown, report: Reporter): boolean {
+export function fitVaryings(modules: readonly Module[], options: WebGpuOptions, report: Reporter): boolean {
   const vertex = modules.find(({ stage }) => stage === 'vertex');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
   const ends = (vertex ? varyingsOf(vertex, 'output') : []).concat(fragment ? varyingsOf(fragment, 'input') : []);
@@ -39,7 +28,8 @@ export function fitVaryings(modules: readonly Module[], _: unknown, report: Repo
   const varyings = vertex && fragment ? connect(vertex, fragment) : ends.map((end) => [end]);
   const requalified = varyings.filter(interpolateAlike).length > 0;
   const before = ends.map(({ decorations }) => firstComponent(decorations));
-  if (varyings.length > 0) makeRoom(varyings, vertex, fragment, report);
+  const limit = defaultLimit('maxInterStageShaderVariables', options);
+  if (varyings.length > 0) makeRoom(varyings, vertex, fragment, limit, report);
   return requalified || ends.some((end, i) => end.space === 'private' || firstComponent(end.decorations) !== before[i]);
 }
 
@@ -47,25 +37,27 @@ function interpolateAlike(ends: Ends): boolean {
   const { type, decorations } = ends[ends.length - 1];
   const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
   const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
-  return ends.filter((end) => redecorate(end, { interpolation, sampling, invariant: undefined })).length > 0;
+  const alike = { interpolation, sampling, fromEitherVertex: decorations.fromEitherVertex, invariant: undefined };
+  return ends.filter((end) => redecorate(end, alike)).length > 0;
 }
 
 function makeRoom(
   varyings: readonly Ends[],
   vertex: Module | undefined,
   fragment: Module | undefined,
+  limit: number,
   { diagnostics, targetName }: Reporter,
 ): void {
   const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
-  const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
-  const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
-  const room = Math.min(end, LIMIT - builtins.length);
+  const builtins = COUNTED_AS_VARYINGS.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
+  const end = limit - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
+  const room = Math.min(end, limit - builtins.length);
   const used = new Set<number>();
   for (const ends of varyings) for (const location of locationsOf(ends[0])) used.add(location);
   let needed = used.size;
   if (vertex && fragment) {
     if (needed > room || [...used].some((location) => location >= end)) needed = pack(varyings, new Set());
-  } else needed = fitAlone(varyings, used);
+  } else needed = fitAlone(varyings, used, limit);
   if (needed > room) {
     const message = `the varyings need ${needed} locations, and ${targetName} has room for ${room} unless the device is asked for more`;
     const hint = vertex && fragment ? '' : 'compile the vertex and fragment shaders together as a program, or ';
@@ -90,12 +82,12 @@ function wordsIn({ type }: Variable): number {
  * expects one. So each packed location holds four components, which no narrower input matches, and nothing is packed
  * into a location where a four-component varying is expected.
  */
-function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number {
+function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>, limit: number): number {
   const variables = varyings.map(([variable]) => variable);
   const isDisplaced = ({ decorations }: Variable): boolean => decorations.displacement !== undefined;
-  const fits = (variable: Variable): boolean => locationsOf(variable).every((location) => location < LIMIT);
+  const fits = (variable: Variable): boolean => locationsOf(variable).every((location) => location < limit);
   const needed = used.size + Number(variables.some(isDisplaced));
-  if (needed <= LIMIT && variables.filter(isDisplaced).every(fits)) return needed;
+  if (needed <= limit && variables.filter(isDisplaced).every(fits)) return needed;
 
   const reserved = new Set<number>();
   const moving: Variable[] = [];
@@ -159,7 +151,7 @@ function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number 
   return next / 4;
 }
 
-export const FIT_VARYINGS: ProgramPass = {
+export const FIT_VARYINGS: ProgramPass<WebGpuOptions> = {
   name: 'fit-varyings',
   needs: ['locations', 'scalarOrVectorIo'],
   runOnProgram: fitVaryings,

@@ -1,24 +1,10 @@
 /** Joins a program with the fixed-function state that WebGPU compiles into a pipeline. */
-import type { Reflection } from '../reflect/reflection.js';
+import type { ProgramStage, Stages } from './stages.js';
 
 /** A `GPURenderPipelineDescriptor` without the shaders, and with `buffers` and `targets` moved to the top level. */
 export interface RenderState extends Omit<GPURenderPipelineDescriptor, 'layout' | 'vertex' | 'fragment'> {
   buffers?: GPUVertexState['buffers'];
   targets?: GPUFragmentState['targets'];
-}
-
-interface Stage {
-  readonly module: GPUShaderModule;
-  readonly reflection: Reflection;
-}
-
-interface Shaders {
-  readonly vertex?: Stage;
-  readonly fragment?: Stage;
-  readonly layout: GPUPipelineLayout;
-  readonly label: string;
-  /** Whether the picture is drawn upside down, so that WebGPU's front faces are OpenGL's back faces. */
-  readonly mirrored: boolean;
 }
 
 const OTHER_FACE = { none: 'none', front: 'back', back: 'front' } as const;
@@ -37,10 +23,18 @@ function swapFaces({ primitive, depthStencil, ...rest }: RenderState): RenderSta
   };
 }
 
-export function describeRenderPipeline(shaders: Shaders, given: RenderState): GPURenderPipelineDescriptor {
-  const { vertex, fragment, layout, label, mirrored } = shaders;
+function programmable({ module, entryPoint, constants }: ProgramStage): GPUProgrammableStage {
+  return { module, entryPoint, constants };
+}
+
+export function describeRenderPipeline(
+  { vertex, fragment }: Stages,
+  layout: GPUPipelineLayout,
+  label: string,
+  given: RenderState,
+): GPURenderPipelineDescriptor {
   if (!vertex) throw new TypeError('a render pipeline needs a program with a vertex shader');
-  const { buffers = [], targets = [], ...state } = mirrored ? swapFaces(given) : given;
+  const { buffers = [], targets = [], ...state } = vertex.reflection.webgpu?.swapsFaces ? swapFaces(given) : given;
   const written = new Set(fragment?.reflection.outputs.map(({ location }) => location));
   // WebGPU refuses a target that has no output, unless it is masked.
   const masked = Array.from(targets, (target, i) => (target && !written.has(i) ? { ...target, writeMask: 0 } : target));
@@ -48,7 +42,7 @@ export function describeRenderPipeline(shaders: Shaders, given: RenderState): GP
     label,
     ...state,
     layout,
-    vertex: { module: vertex.module, buffers },
-    ...(fragment && { fragment: { module: fragment.module, targets: masked } }),
+    vertex: { ...programmable(vertex), buffers },
+    ...(fragment && { fragment: { ...programmable(fragment), targets: masked } }),
   };
 }

@@ -1,6 +1,5 @@
 /** The binding points of a program: what its stages declare at each, and the layouts that follow from that. */
 
-import { bindingKey } from '../interface/resources.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
 
 /** `GPUShaderStage`, which is not a global in every runtime that has WebGPU. */
@@ -29,23 +28,34 @@ function isDynamic({ kind }: Binding): boolean {
 
 /** Returns a layout entry that covers both `entry` and a stage's use of `binding`. */
 function widen(entry: GPUBindGroupLayoutEntry | undefined, binding: Binding, stage: number): GPUBindGroupLayoutEntry {
-  const widened = { ...structuredClone(binding), visibility: (entry?.visibility ?? 0) | stage };
-  if (!('buffer' in widened)) return widened as GPUBindGroupLayoutEntry;
+  // A texture that any stage samples must be filterable for all of them.
+  const isWeaker = entry?.texture?.sampleType === 'float' && binding.kind === 'texture';
+  const widened = { ...structuredClone(isWeaker ? entry : binding), visibility: (entry?.visibility ?? 0) | stage };
+  if (entry?.sampler?.type === 'non-filtering') return { ...entry, visibility: widened.visibility };
+  if (!('buffer' in binding)) return widened as GPUBindGroupLayoutEntry;
   const { type, minBindingSize = 0 } = entry?.buffer ?? {};
   const buffer = {
-    type: type === 'storage' ? type : widened.buffer.type,
-    minBindingSize: Math.max(minBindingSize, widened.buffer.minBindingSize),
+    type: type === 'storage' ? type : binding.buffer.type,
+    minBindingSize: Math.max(minBindingSize, binding.buffer.minBindingSize),
     hasDynamicOffset: isDynamic(binding),
   };
-  return { ...widened, buffer };
+  return { binding: binding.binding, visibility: widened.visibility, buffer };
 }
+
+const pointOf = ({ group, binding }: Binding): string => `${group}:${binding}`;
 
 /** Collects the slots of all stages, sorted by group and binding, which is also the order of dynamic offsets. */
 export function gatherSlots(reflections: readonly Reflection[]): Slot[] {
   const slots = new Map<string, Slot>();
+  const used = reflections.flatMap(({ bindings }) => bindings.filter((binding) => binding.used));
   for (const { stage, bindings } of reflections) {
     for (const binding of bindings) {
-      const key = bindingKey({ set: binding.group, binding: binding.binding });
+      const point = pointOf(binding);
+      // Where a stage declares a resource and does not use it, another stage may have put something else.
+      const users = binding.used ? [] : used.filter((other) => pointOf(other) === point);
+      const isDisplaced =
+        users.length > 0 && !users.some((other) => other.name === binding.name || bindings.includes(other));
+      const key = isDisplaced ? `${point} ${binding.name}` : point;
       const slot = slots.get(key) ?? { group: binding.group, declarations: [] };
       slots.set(key, slot);
       slot.declarations.push(binding);

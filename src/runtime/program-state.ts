@@ -1,23 +1,25 @@
-/** Holds the current values of a program's uniforms, textures, samplers and buffers, set by their GLSL names. */
+/** Holds the current values of a program's uniforms, textures, samplers and buffers, set by their names in the source. */
 import { getOrInsert } from '../ir/collections.js';
 import { blocksWith, holdsUniforms, namesOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
-import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
+import { defaultBytes, findUniform, type UniformLocation, type UniformValue, writeAt } from '../reflect/uniforms.js';
 import { isWithin, type Slot } from './slots.js';
 
-/** A value that `set` accepts. `null` unbinds a texture, sampler or buffer. */
+/** What a resource can be set to. `null` unbinds it. */
+export type TextureValue = GPUTexture | GPUTextureView | GPUExternalTexture | null;
+export type SamplerValue = GPUSampler | null;
+export type BufferValue = GPUBuffer | GPUBufferBinding | null;
+
+/** A value that `set` accepts. */
 export type Value =
   | number
   | bigint
   | boolean
   | ArrayLike<Value>
   | { readonly [member: string]: Value }
-  | GPUTexture
-  | GPUTextureView
-  | GPUSampler
-  | GPUBuffer
-  | GPUBufferBinding
-  | null;
+  | TextureValue
+  | SamplerValue
+  | BufferValue;
 
 export interface SlotState extends Slot {
   /** The resource that the user has bound, if any. */
@@ -34,10 +36,16 @@ interface Named<B extends Binding = Binding> {
   readonly binding: B;
 }
 
+/** A place where a uniform is kept. Stages that were compiled separately each have one. */
+interface Owner extends Named<BufferBinding> {
+  readonly location: UniformLocation;
+}
+
 /** The kinds of binding that accept each class of WebGPU object. */
 const TAKERS = new Map<string, readonly Binding['kind'][]>([
-  ['GPUTexture', ['texture', 'storage-texture']],
-  ['GPUTextureView', ['texture', 'storage-texture']],
+  ['GPUTexture', ['texture', 'storage-texture', 'external-texture']],
+  ['GPUTextureView', ['texture', 'storage-texture', 'external-texture']],
+  ['GPUExternalTexture', ['external-texture']],
   ['GPUSampler', ['sampler']],
   ['GPUBuffer', ['uniform-block', 'storage-block', 'atomic-counters']],
 ]);
@@ -57,11 +65,16 @@ function isRecord(value: unknown): value is Record<string, Value> {
 }
 
 /** Returns the class of the first part of `value` that is not uniform data: a scalar, a list or a record. */
-function strayPart(value: unknown): string | undefined {
-  if (['number', 'bigint', 'boolean'].includes(typeof value)) return undefined;
+export function strayPart(value: unknown): string | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') return undefined;
   if (ArrayBuffer.isView(value) && 'length' in value) return undefined;
-  const parts = Array.isArray(value) ? Array.from(value) : isRecord(value) ? Object.values(value) : undefined;
-  return parts ? parts.map(strayPart).find(Boolean) : classOf(value);
+  const parts = Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : undefined;
+  if (!parts) return classOf(value);
+  for (const part of parts) {
+    const stray = strayPart(part);
+    if (stray) return stray;
+  }
+  return undefined;
 }
 
 function initialBytes({ declarations }: Slot): DataView<ArrayBuffer> | undefined {
@@ -79,8 +92,10 @@ function bindableNames(binding: Binding): string[] {
 export class ProgramState {
   readonly slots: readonly SlotState[];
   private readonly declared: readonly Named[];
-  /** A cache of the blocks that declare each uniform name, since uniforms are set for every draw. */
-  private readonly owners = new Map<string, Named<BufferBinding>[]>();
+  /** These two remember what each name leads to, since values are set for every draw. */
+  private readonly owners = new Map<string, Owner[]>();
+  private readonly named = new Map<string, Named[]>();
+  private readonly ranges = new WeakMap<GPUBuffer, Map<string, GPUBufferBinding>>();
   private readonly views = new Map<SlotState, WeakMap<GPUTexture, GPUTextureView>>();
 
   constructor(slots: readonly Slot[]) {
@@ -94,32 +109,46 @@ export class ProgramState {
 
   set(name: string, value: Value): void {
     const owners = this.ownersOf(name);
-    const stray = strayPart(value);
+    const stray = owners.length > 0 && strayPart(value);
     if (owners.length > 0 && !stray) this.write(owners, name, value as UniformValue);
-    else if (this.holdsResources(name)) this.setResources(name, value);
-    else if (owners.length > 0) throw new TypeError(`'${name}' takes numbers, not ${stray}`);
+    else if (this.bindables(name).length > 0 || this.holdsResources(name)) this.setResources(name, value);
+    else if (stray) throw new TypeError(`'${name}' takes numbers, not ${stray}`);
     else throw new RangeError(`the program has no '${name}'; it has ${this.listNames()}`);
   }
 
-  private ownersOf(name: string): Named<BufferBinding>[] {
-    const known = this.owners.get(name);
-    if (known) return known;
-    const bindings = this.declared.map(({ binding }) => binding);
-    const blocks: Binding[] = blocksWith(bindings, name);
-    const owners = this.declared.filter((one): one is Named<BufferBinding> => blocks.includes(one.binding));
-    if (owners.length > 0) this.owners.set(name, owners);
-    return owners;
+  private ownersOf(name: string): Owner[] {
+    return getOrInsert(this.owners, name, () => {
+      const blocks = blocksWith(
+        this.declared.map(({ binding }) => binding),
+        name,
+      );
+      return this.slots.flatMap((slot) => {
+        const binding = blocks.find((block) => slot.declarations.includes(block));
+        const location = binding && findUniform(binding, name);
+        return location ? [{ slot, binding, location }] : [];
+      });
+    });
   }
 
-  private write(owners: readonly Named<BufferBinding>[], name: string, value: UniformValue): void {
-    const [{ slot, binding }] = owners;
-    const rival = owners.find((other) => other.slot !== slot)?.binding;
-    if (rival)
-      throw new RangeError(`'${name}' is in both ${binding.name} and ${rival.name}: start with the block's name`);
-    if (slot.resource)
-      throw new TypeError(`'${name}' is in ${binding.name}, which is bound to a buffer: write to that`);
-    slot.stale = true;
-    writeUniform(slot.bytes as DataView, binding, name, value);
+  private write(owners: readonly Owner[], name: string, value: UniformValue): void {
+    const first = owners[0].binding;
+    for (const { slot, binding } of owners) {
+      if (binding.name !== first.name)
+        throw new RangeError(`'${name}' is in both ${first.name} and ${binding.name}: start with the block's name`);
+      if (slot.resource)
+        throw new TypeError(`'${name}' is in ${binding.name}, which is bound to a buffer: write to that`);
+    }
+    for (const { slot, location } of owners) {
+      slot.stale = true;
+      writeAt(slot.bytes as DataView, location, value, name);
+    }
+  }
+
+  /** Returns the declarations that have exactly this name. */
+  private bindables(name: string): Named[] {
+    return getOrInsert(this.named, name, () =>
+      this.declared.filter(({ binding }) => bindableNames(binding).includes(name)),
+    );
   }
 
   private holdsResources(name: string): boolean {
@@ -128,7 +157,7 @@ export class ProgramState {
 
   /** Binds a resource, or the resources in an array or struct. */
   private setResources(name: string, value: Value): void {
-    const named = this.declared.filter(({ binding }) => bindableNames(binding).includes(name));
+    const named = this.bindables(name);
     const first = named[0]?.binding;
     const given = classOf(isRecord(value) && classOf(value.buffer) === 'GPUBuffer' ? value.buffer : value);
     const takers = named.filter(({ binding }) => value === null || TAKERS.get(given)?.includes(binding.kind));
@@ -147,11 +176,15 @@ export class ProgramState {
   }
 
   /**
-   * Converts a value to a binding resource. The same texture always gives the same view, since bind groups are cached
-   * by identity. A buffer range is copied, since the caller may change it later.
+   * Converts a value to a binding resource. Bind groups are cached by identity, so the same texture always gives the
+   * same view, and the same range of a buffer the same object.
    */
   private resourceOf(slot: SlotState, binding: Binding, value: Value): GPUBindingResource | undefined {
-    if (isRecord(value)) return { ...value } as unknown as GPUBufferBinding;
+    if (isRecord(value)) {
+      const { buffer, offset, size } = value as unknown as GPUBufferBinding;
+      const ranges = getOrInsert(this.ranges, buffer, () => new Map());
+      return getOrInsert(ranges, `${offset} ${size}`, () => ({ buffer, offset, size }));
+    }
     if (classOf(value) !== 'GPUTexture') return (value ?? undefined) as GPUBindingResource | undefined;
     const texture = value as GPUTexture;
     const views = getOrInsert(this.views, slot, () => new WeakMap());

@@ -1,8 +1,8 @@
 /** Turns the state of a program into bind groups, and uploads the uniforms that have changed. */
-import { getOrInsert, mustGet } from '../ir/collections.js';
+import { getOrInsert } from '../ir/collections.js';
+import type { Arena } from './arena.js';
 import type { SlotState } from './program-state.js';
 import { byGroup } from './slots.js';
-import { UniformArena } from './uniform-arena.js';
 
 export type PassEncoder = GPURenderPassEncoder | GPURenderBundleEncoder | GPUComputePassEncoder;
 
@@ -12,10 +12,13 @@ interface Cache {
   bindGroup?: GPUBindGroup;
 }
 
-/** The location of the last upload of a uniform block. */
-interface Upload {
-  readonly range: GPUBufferBinding;
-  readonly dynamicOffset: number;
+/** Where a uniform block has been uploaded. */
+interface Uploads {
+  readonly buffer: GPUBuffer;
+  /** The ranges in `buffer` by their offsets. A later frame gets the same objects, and so the same bind groups. */
+  readonly ranges: Map<number, GPUBufferBinding>;
+  /** The offset of the last upload. */
+  offset: number;
 }
 
 /** Describes OpenGL's default sampler, which filters and repeats, as far as the layout allows. */
@@ -36,27 +39,28 @@ export class BindGroups {
   readonly layouts: GPUBindGroupLayout[];
   private readonly groups: SlotState[][];
   private readonly caches: Cache[];
-  private readonly arena: UniformArena;
-  private readonly uploads = new Map<SlotState, Upload>();
+  private readonly uploads = new Map<SlotState, Uploads>();
   private readonly samplers = new Map<GPUSamplerBindingType | undefined, GPUSampler>();
 
   constructor(
     private readonly device: GPUDevice,
     slots: readonly SlotState[],
+    private readonly arena: Arena,
     private readonly label: string,
   ) {
     this.groups = byGroup(slots);
     this.layouts = this.groups.map((group) => device.createBindGroupLayout({ label, entries: group.map(entryOf) }));
     this.caches = this.groups.map(() => ({ next: new WeakMap() }));
-    this.arena = new UniformArena(device, label);
   }
 
   bind(pass: PassEncoder): void {
-    for (const [index, slots] of this.groups.entries()) {
+    for (let index = 0; index < this.groups.length; index++) {
+      const slots = this.groups[index];
       const resources = slots.map((slot) => slot.resource ?? this.fallback(slot));
-      const bindGroup = this.bindGroupOf(index, resources);
-      const offsets = slots.filter(isDynamic).map((slot) => mustGet(this.uploads, slot).dynamicOffset);
-      pass.setBindGroup(index, bindGroup, offsets);
+      const offsets: number[] = [];
+      for (const slot of slots)
+        if (isDynamic(slot)) offsets.push(slot.resource ? 0 : (this.uploads.get(slot)?.offset ?? 0));
+      pass.setBindGroup(index, this.bindGroupOf(index, resources), offsets);
     }
   }
 
@@ -78,15 +82,19 @@ export class BindGroups {
   }
 
   private upload(slot: SlotState, bytes: DataView<ArrayBuffer>): GPUBufferBinding {
-    const last = this.uploads.get(slot)?.range;
-    if (last && !slot.stale) return last;
-    const { buffer, offset } = this.arena.upload(bytes);
-    const dynamicOffset = isDynamic(slot) ? offset : 0;
-    const fresh = { buffer, offset: offset - dynamicOffset, size: bytes.byteLength };
-    const range = last?.buffer === buffer && last.offset === fresh.offset ? last : fresh;
-    this.uploads.set(slot, { range, dynamicOffset });
-    slot.stale = false;
-    return range;
+    let uploads = this.uploads.get(slot);
+    if (!uploads || slot.stale) {
+      const { buffer, offset } = this.arena.upload(bytes.buffer);
+      if (uploads?.buffer !== buffer) {
+        uploads = { buffer, ranges: new Map(), offset };
+        this.uploads.set(slot, uploads);
+      }
+      uploads.offset = offset;
+      slot.stale = false;
+    }
+    const { buffer, ranges } = uploads;
+    const offset = isDynamic(slot) ? 0 : uploads.offset;
+    return getOrInsert(ranges, offset, () => ({ buffer, offset, size: bytes.byteLength }));
   }
 
   private bindGroupOf(index: number, resources: readonly GPUBindingResource[]): GPUBindGroup {
