@@ -28,6 +28,8 @@ const STRAY_PIXELS = 0.02;
 /** The least with two columns, since every frame is drawn in software. */
 const VIEWPORT = { width: 900, height: 560 };
 
+const SMALL_SCREEN = { content: '#screen { flex: none; width: 64px; height: 48px }' };
+
 const HTML = '</script><img class=injected src=x onerror=window.injected=1>&amp;<b class="injected">';
 
 const WGSL = `@group(0) @binding(0) var<uniform> gain: f32; // 0..1 = 0.25 Gain
@@ -131,7 +133,7 @@ const check = (name: string, action: () => Promise<unknown>) =>
 try {
   await compiled();
   if (flags.keep) await keepScreenshots(flags.keep);
-  await page.addStyleTag({ content: '#screen { flex: none; width: 64px; height: 48px }' });
+  await page.addStyleTag(SMALL_SCREEN);
 
   const titles = await page.locator('#examples option:not([hidden])').allTextContents();
   for (const label of flags.slice ? titles.slice(0, 1) : titles) {
@@ -193,12 +195,6 @@ try {
     assert.equal(difference(before, await picture()), 0);
   });
 
-  await check('an error is marked in place', async () => {
-    await type('void main() {\n  gl_FragColor = vec4(depht);\n}');
-    assert.equal(await textOf('.cm-lintRange-error'), 'depht');
-    assert.match(await textOf('#problems'), /^2:23\s*'depht' is not declared/);
-  });
-
   await check(
     'WGSL is drawn on each backend with y counting downwards, and its entry points can be chosen',
     async () => {
@@ -216,6 +212,7 @@ try {
       await page.reload();
       await compiled();
       assert.equal(await page.inputValue('#entry-point'), 'corner');
+      await page.addStyleTag(SMALL_SCREEN);
     },
   );
 
@@ -224,6 +221,12 @@ try {
     assert.equal(await textOf('.cm-lintRange-error'), 'textureSample');
     await page.locator('#problems .note button').last().click();
     assert.equal(await page.evaluate('String(getSelection())'), 'uv');
+  });
+
+  await check('an error is marked in place', async () => {
+    await type('void main() {\n  gl_FragColor = vec4(depht);\n}');
+    assert.equal(await textOf('.cm-lintRange-error'), 'depht');
+    assert.match(await textOf('#problems'), /^2:23\s*'depht' is not declared/);
   });
 
   await check('a loop that never ends leaves the page working', async () => {

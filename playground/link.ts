@@ -4,6 +4,7 @@ import { STAGES, type Stage } from '../src/ir/interface.js';
 export interface Sketch {
   /** GLSL or WGSL, which the text itself tells apart. */
   source: string;
+  /** The stage of GLSL. */
   stage: Stage;
   /** For WGSL, the entry point that is drawn, and that targets other than WGSL compile. */
   entryPoint?: string;

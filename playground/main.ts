@@ -36,11 +36,10 @@ let entryPoints: EntryPointName[] = [];
 let wanted: string | undefined;
 
 function sketch(): Sketch {
-  const chosen = entryPoints[entryPoint.selectedIndex];
   return {
     source: editor.text,
-    stage: chosen?.stage ?? (stage.value as Stage),
-    entryPoint: chosen?.name,
+    stage: stage.value as Stage,
+    entryPoint: entryPoints[entryPoint.selectedIndex]?.name,
     optimize: optimize.checked,
     minify: minify.checked,
   };
@@ -55,7 +54,8 @@ function offerChoices(source: string): void {
   entryPoint.hidden = entryPoints.length === 0;
   stage.hidden = language !== 'glsl';
   byId('language').textContent = language.toUpperCase();
-  byId('preview-pane').hidden = sketch().stage !== 'fragment' || (stage.hidden && entryPoint.hidden);
+  const shown = stage.hidden ? entryPoints[entryPoint.selectedIndex]?.stage : stage.value;
+  byId('preview-pane').hidden = shown !== 'fragment';
 }
 
 function notify(message: string): void {

@@ -17,13 +17,13 @@ interface TestFlags extends CompileFlags {
 }
 
 const SCRIPT = 'shader_test';
-const SHADERS = ['vert', 'frag', 'comp', 'geom', 'tesc', 'tese'];
+const SHADERS = ['vert', 'frag', 'comp', 'geom', 'tesc', 'tese', 'wgsl'];
 
 export function readTest(path: string, stage?: Stage): TestFile {
   return {
     name: path,
     text: readUtf8(path),
-    stage: extensionOf(path) === SCRIPT ? undefined : (stage ?? stageOf(path)),
+    stage: [SCRIPT, 'wgsl'].includes(extensionOf(path)) ? undefined : (stage ?? stageOf(path)),
   };
 }
 

@@ -23,6 +23,7 @@ export function printJavaScript(shader: ShaderModule): string {
 function constantsType(shader: ShaderModule): string {
   const overrides = new Map(reflectionsOf(shader).flatMap((reflection) => [...overridesOf(reflection)]));
   const open = [...overrides.values()].filter(({ overridable }) => overridable);
+  if (open.length === 0) return 'Record<string, never>';
   return printObject(open.map(({ key, name, required }) => [printKey(key ?? name) + (required ? '' : '?'), 'number']));
 }
 

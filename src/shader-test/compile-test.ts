@@ -1,5 +1,6 @@
 /** Runs a compile test: a shader whose `[config]` comment says whether it must compile or must be refused. */
 
+import { checkShader } from '../driver/check.js';
 import { type CompileOptions, glslOptions } from '../driver/options.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
@@ -54,6 +55,21 @@ function counterpart(stage: Stage, version: number): [Stage, GlslSource[]][] {
   return others.map((other) => [other, [{ name: `the empty ${other} shader`, text }]]);
 }
 
+function expectedResult(config: ReadonlyMap<string, string>): 'pass' | 'fail' {
+  const expected = config.get('expect_result');
+  if (expected !== 'pass' && expected !== 'fail') throw new Failure('[config] needs an expect_result of pass or fail');
+  return expected;
+}
+
+/** WGSL has no versions and no link step, so only its expected result counts. */
+export function runWgslTest(source: GlslSource, options: CompileOptions): void {
+  const expected = expectedResult(readConfig(source.text));
+  const diagnostics = checkShader(source, options);
+  const isRefused = diagnostics.some(({ severity }) => severity === 'error');
+  if (isRefused && expected === 'pass') throw new CompileError(diagnostics);
+  if (!isRefused && expected === 'fail') throw new Failure('the shader must be refused, but it compiles');
+}
+
 export async function runCompileTest(
   source: GlslSource,
   stage: Stage,
@@ -61,9 +77,8 @@ export async function runCompileTest(
   options: CompileOptions,
 ): Promise<void> {
   const config = readConfig(source.text);
-  const expected = config.get('expect_result');
+  const expected = expectedResult(config);
   const version = Math.round(100 * Number.parseFloat(config.get('glsl_version') ?? ''));
-  if (expected !== 'pass' && expected !== 'fail') throw new Failure('[config] needs an expect_result of pass or fail');
   if (Number.isNaN(version)) throw new Failure('[config] needs a glsl_version, such as 1.30');
   for (const name of config.get('require_extensions')?.match(/\S+/g) ?? []) requireExtension(name);
 

@@ -1,16 +1,17 @@
 /** Runs one test file, of either kind, and throws only for options that make no sense. */
 import { ShaderError } from '../cpu/shader-error.js';
+import { languageNamedBy } from '../driver/language.js';
 import { type CompileOptions, OptionError } from '../driver/options.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import { CompileError, formatDiagnostic } from '../source/diagnostics.js';
 import type { Backend } from './backend.js';
-import { runCompileTest } from './compile-test.js';
+import { runCompileTest, runWgslTest } from './compile-test.js';
 import { relocate, runScriptTest } from './script-test.js';
 import { Failure, Unsupported } from './verdict.js';
 
 export interface TestFile extends GlslSource {
-  /** The stage of a compile test. It is undefined for a `.shader_test`. */
+  /** The stage of a compile test. It is undefined for a `.shader_test`, and for WGSL. */
   readonly stage: Stage | undefined;
 }
 
@@ -32,7 +33,8 @@ function explain(error: unknown): string {
 export async function runTest(file: TestFile, backend: Backend, options: CompileOptions): Promise<TestResult> {
   const { stage } = file;
   try {
-    await (stage ? runCompileTest(file, stage, backend, options) : runScriptTest(file, backend, options));
+    if (languageNamedBy(file.name) === 'wgsl') runWgslTest(file, options);
+    else await (stage ? runCompileTest(file, stage, backend, options) : runScriptTest(file, backend, options));
     return { status: 'pass', message: '' };
   } catch (error) {
     if (error instanceof OptionError) throw error;

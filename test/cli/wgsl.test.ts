@@ -54,6 +54,16 @@ describe('WGSL', () => {
     expect([run.status, run.read('b.wgsl'), run.names]).toEqual([0, PAIR, ['a.frag', 'a.frag.wgsl', 'b.wgsl']]);
   });
 
+  it('can be a test that must pass or fail', async () => {
+    const test = (result: string, code: string) => `// [config]\n// expect_result: ${result}\n// [end config]\n${code}`;
+    const files = {
+      'a.wgsl': test('pass', PAIR),
+      'b.wgsl': test('fail', 'fn f() { loop {} }'),
+      'c.wgsl': test('fail', ''),
+    };
+    expect((await tepui('test .', files)).stdout).toMatch(/^PASS a\.wgsl\nPASS b\.wgsl\nFAIL c\.wgsl/);
+  });
+
   it('runs, renders and is described', async () => {
     const folder = folderWith({ 'a.wgsl': PAIR, 'b.wgsl': DOUBLE });
     const run = async (words: string): Promise<string> => (await tepui(words, folder)).stdout;
