@@ -1,7 +1,8 @@
 /** Converts lists of values to buffers and back, using the types that the shader declares. */
 
 import { OptionError } from '../driver/options.js';
-import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
+import { glslTypeName, numericTypeNamed, type TypeNamer } from '../interface/type-names.js';
+import { wgslTypeName } from '../interface/wgsl-type-names.js';
 import type { ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
 import { cellsOf } from '../reflect/cells.js';
@@ -29,6 +30,13 @@ function converted(item: unknown, type: ScalarType): Scalar | undefined {
   return wrapper(type)(exact) === exact ? exact : undefined;
 }
 
+/** Tells from the name of a member's type which language the shader is in. */
+function namerFor({ type, members }: BlockMember): TypeNamer {
+  if (members?.length) return namerFor(members[0]);
+  const numeric = numericTypeNamed(type);
+  return numeric && glslTypeName(numeric) !== type ? wgslTypeName : glslTypeName;
+}
+
 /** Stores scalars in order. An array may be filled in part, but no vector or matrix. */
 export function fill(place: UniformLocation, items: readonly unknown[], name: string, store: Store): void {
   let count = 0;
@@ -39,7 +47,7 @@ export function fill(place: UniformLocation, items: readonly unknown[], name: st
     const value = converted(item, type);
     if (value === undefined) {
       const isNumber = typeof item !== 'string' || scalarFrom(item) !== undefined;
-      const problem = isNumber ? ` is '${item}', which is no ${glslTypeName(type)}` : `: ${describeNonNumber(item)}`;
+      const problem = isNumber ? ` is '${item}', which is no ${namerFor(place.member)(type)}` : `: ${describeNonNumber(item)}`;
       throw new OptionError(`value ${count} of '${name}'${problem}`);
     }
     store(at, type, value);

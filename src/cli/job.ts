@@ -172,7 +172,7 @@ function produce(
   }
 
   if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');
-  if (onlyPreprocesses && typeof source === 'string') return { code: source, diagnostics: [] };
+  if (onlyPreprocesses && typeof source === 'string') return { code: source.replace(/\n?$/, '\n'), diagnostics: [] };
   if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
   if (onlyPreprocesses || !target) {
     const diagnostics = check(source, options);

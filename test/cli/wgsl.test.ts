@@ -69,6 +69,7 @@ describe('WGSL', () => {
     const run = async (words: string): Promise<string> => (await tepui(words, folder)).stdout;
     expect(await run('run b.wgsl --buffer numbers=1,2 --spec factor=3')).toBe('numbers = [3, 6]\n');
     expect(JSON.parse(await run('run b.wgsl --buffer 0=[1,2] --json'))).toEqual({ numbers: [2, 4] });
+    expect((await tepui('run b.wgsl --buffer numbers=1.5', folder)).stderr).toContain('which is no u32');
     const { data } = PNG.sync.read((await tepui('render a.wgsl --size 1x2 -o a.png', folder)).bytes('a.png'));
     expect([data[0], data[4]]).toEqual([0, 255]);
     expect((await run('info a.wgsl')).match(/^\S.*/gm)).toEqual([
