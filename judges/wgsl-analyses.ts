@@ -79,6 +79,8 @@ function randomModule(seed: number): string {
     const inLoop = [...scope.jumps.filter((jump) => jump.startsWith('return')), 'break', 'continue'];
     // Dawn takes every `for` and `while` to repeat. The specification and tepui do not, if the body always leaves.
     const repeated = (): string => `{ if fixed.y > 0u { continue; } ${block(inLoop)} }`;
+    // Dawn also takes a function to go on after a loop that only returns, which affects its pointer parameters.
+    const avoidable = (loop: string): string => (scope.pointers.includes('p') ? `if fixed.w > 0u { ${loop} }` : loop);
     if (scope.depth <= 0 || random(2) > 0)
       return any(
         () => `${pick(scope.targets)} = ${value(scope)};`,
@@ -93,8 +95,9 @@ function randomModule(seed: number): string {
       () => `switch ${value(scope)} { case 1u ${block([...scope.jumps, 'break'])} default ${block()} }`,
       () => `while ${condition(scope)} ${repeated()}`,
       () => `for (a = ${value(scope)}; ${condition(scope)}; b += ${value(scope)}) ${repeated()}`,
-      () => `loop { ${block(inLoop)} if ${condition(scope)} { break; } ${block(inLoop)} }`,
-      () => `loop { ${block(inLoop)} continuing { ${statements(scope, [])} break if ${condition(scope)}; } }`,
+      () => avoidable(`loop { ${block(inLoop)} if ${condition(scope)} { break; } ${block(inLoop)} }`),
+      () =>
+        avoidable(`loop { ${block(inLoop)} continuing { ${statements(scope, [])} break if ${condition(scope)}; } }`),
     );
   };
 

@@ -47,7 +47,9 @@ export function fill(place: UniformLocation, items: readonly unknown[], name: st
     const value = converted(item, type);
     if (value === undefined) {
       const isNumber = typeof item !== 'string' || scalarFrom(item) !== undefined;
-      const problem = isNumber ? ` is '${item}', which is no ${namerFor(place.member)(type)}` : `: ${describeNonNumber(item)}`;
+      const problem = isNumber
+        ? ` is '${item}', which is no ${namerFor(place.member)(type)}`
+        : `: ${describeNonNumber(item)}`;
       throw new OptionError(`value ${count} of '${name}'${problem}`);
     }
     store(at, type, value);

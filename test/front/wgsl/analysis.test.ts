@@ -47,6 +47,7 @@ describe('uniformity', () => {
     var<workgroup> team: array<u32, 2>;
     @group(0) @binding(0) var<uniform> u: u32;
     fn put(p: ptr<function, u32>, value: u32) { *p = value; }
+    fn cleared(p: ptr<function, u32>) -> bool { *p = 0; return true; }
     fn needs(p: ptr<function, u32>) { if *p > 0 { workgroupBarrier(); } }
     fn second(a: u32, b: u32) -> u32 { return b; }`;
   const INPUTS = '@builtin(local_invocation_index) i: u32, @builtin(subgroup_id) group: u32';
@@ -71,6 +72,7 @@ describe('uniformity', () => {
     'var v = vec2u(i); v.yx = vec2u($); if v.x > 0 { workgroupBarrier(); }',
     'var a: array<u32, 2>; var k = $; let p = &a[k]; k = 0; *p = 1; needs(&a[0]);',
     'var x = i; put(&x, $); needs(&x);',
+    'var x = $; _ = u > 0 || cleared(&x); needs(&x);',
     'var a = array($, 0u); put(&a[0], 1); needs(&a[0]);',
     'if second(i, $) > 0 { workgroupBarrier(); }',
     'if workgroupUniformLoad(&team[$]) > 0 { workgroupBarrier(); }',

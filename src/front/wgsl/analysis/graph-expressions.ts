@@ -121,20 +121,30 @@ export class ExpressionWalk {
 
   /** Walks a chain of binary operators. It nests to the left without limit, so this does not recurse there. */
   private chain(last: Expr): Node {
-    const { graph, control } = this;
     const links: Expr[] = [];
     let first = last;
     for (; isBinary(first); first = first.args[0]) links.push(first);
     let node = this.value(first);
-    for (const link of links.reverse()) {
-      if (shortCircuits(link)) {
-        const message = `this '${link.kind === Kind.and ? '&&' : '||'}' evaluates its right side depending on its left`;
-        this.control = graph.union(control, graph.noted(node, link.span, message));
-      }
-      node = graph.union(node, this.value(link.args[1]));
-      this.control = control;
-    }
+    for (const link of links.reverse())
+      node = this.graph.union(node, shortCircuits(link) ? this.skippable(link, node) : this.value(link.args[1]));
     return node;
+  }
+
+  /**
+   * Walks the right side of `&&` or `||`. A call there may be skipped, so a variable that it writes may also keep its
+   * old value. The specification overlooks that, and Dawn does not.
+   */
+  private skippable({ kind, span, args }: Expr, left: Node): Node {
+    const { graph, variables, control } = this;
+    const message = `this '${kind === Kind.and ? '&&' : '||'}' evaluates its right side depending on its left`;
+    const end = variables.openMerge();
+    variables.arrive(end);
+    this.control = graph.union(control, graph.noted(left, span, message));
+    const right = this.value(args[1]);
+    this.control = control;
+    variables.arrive(end);
+    variables.closeMerge(end);
+    return right;
   }
 
   private builtin(expr: ExprOf<Kind.apply>): Node {
