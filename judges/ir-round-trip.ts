@@ -9,7 +9,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import type { CompileOptions, CompileResult, Reflection } from '../src/index.js';
 import { STAGES } from '../src/ir/interface.js';
-import { openDevice } from '../test/support/dawn.js';
+import { wgslErrors as dawnErrors, openDevice } from '../test/support/dawn.js';
 import { CompileError, compile, loadEntry, loadShader } from './packed.js';
 import { cases, corpus, Score, useLavapipe } from './setup.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
@@ -103,7 +103,9 @@ async function checkShader(shader: Shader): Promise<void> {
 /** WGSL with several entry points keeps them all on its way through the text. */
 async function checkWholeModule(source: string): Promise<void> {
   const { code, reflection } = compile(printModule(readModule(source)));
-  assert.deepEqual(await wgslErrors(code), []);
+  // naga cannot write SPIR-V for an external texture, whoever wrote the WGSL.
+  const isForNaga = !source.includes('texture_external');
+  assert.deepEqual(await (isForNaga ? wgslErrors : dawnErrors)(code), []);
   const entryPointsIn = (one: Reflection): unknown => one.entryPoints?.map(({ name }) => name);
   assert.deepEqual(entryPointsIn(reflection), entryPointsIn(compile(source).reflection));
 }
