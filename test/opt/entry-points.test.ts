@@ -125,7 +125,7 @@ describe('the IR', () => {
   it('takes a library, which has no entry point', () => {
     const module = optimized(parseModule('export @twice(%x: u32): u32 {\n%0: u32 = add %x, %x\nreturn %0\n}'));
     expect(names(module.functions)).toEqual(['twice']);
-    expect(() => selected(module, {})).toThrow('the module has no entry point: it has none');
+    expect(names(selected(module, {}).exports)).toEqual(['twice']);
   });
 
   it('gives no stage for a module of several entry points', () => {
