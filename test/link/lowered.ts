@@ -101,7 +101,7 @@ export function draw(sources: Sources, options: Partial<RenderOptions> = {}, set
   const all: RenderOptions = { width: 1, height: 1, format: 'float', topology: 'triangle-strip', ...options };
   const { depthRange } = (program.stage('vertex') ?? fragment).module.conventions;
   const { attachments } = program.engine.run(() =>
-    renderPicture(program, fragment, all, { convention: options.convention ?? 'opengl', depthRange }),
+    renderPicture(program, fragment, all, { api: options.convention ?? 'opengl', depthRange }),
   );
   return attachments.map((data) => [...data]);
 }

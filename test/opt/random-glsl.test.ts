@@ -16,7 +16,7 @@ it.each(Array.from({ length: 6 }, (_, seed) => seed))(
     const expected = await reference(program, true);
     for (const [name, runner] of Object.entries(IN_PROCESS))
       expect(await fault(runner, program, optionsFor(seed), expected), name).toBe(
-        name === 'legalized' && program.aliases ? undefined : '',
+        ['legalized', 'wgsl'].includes(name) && program.aliases ? undefined : '',
       );
   },
 );

@@ -64,18 +64,18 @@ describe('a test for inequality', () => {
   it.each(VARIANTS)('of a value with itself names NaN or reads the bits, with %o', (options) => {
     const tested = withBody('vec2 v = vec2(f(0), f(1)); if (v.y != v.y) o[0] = 1u;');
     const source = { ...tested, results: [['o[0]', 0]] } satisfies FloatCase;
-    expect(toWgsl(computeShader(source), options)).toContain('2139095040u');
+    expect(toWgsl(computeShader(source), options)).toContain('2139095040');
     expect(toGlsl(fragmentShader(source), options)).toContain('isnan(');
   });
 
   it('sees a change between two reads of one variable', () => {
     const tested = withBody('float x = f(0); o[1] = uint(x != (x = f(1), x));');
-    expect(toWgsl(computeShader(tested), { optimize: false })).not.toContain('2139095040u');
+    expect(toWgsl(computeShader(tested), { optimize: false })).not.toContain('2139095040');
   });
 });
 
 describe('precise', () => {
-  const FENCE = /min\((bitcast<\w+>|floatBitsToUint)\(\w+\), ?(vec\du\()?4294967294u/;
+  const FENCE = /min\((bitcast<\w+>|floatBitsToUint)\(\w+\), ?(vec\du\()?4294967294/;
 
   it.each(PRECISE_CASES.filter(({ body }) => !body?.includes('float16_t')))(
     'puts a fence after each rounding: $name',
@@ -124,7 +124,7 @@ describe('a constant -0.0', () => {
 
   it.each([
     ['-0.0', '2147483648u'],
-    ['(1.0 / 0.0)', '2139095040u'],
+    ['(1.0 / 0.0)', '2139095040'],
   ])('is no default of an override, nor is an infinity: %s', (value, bits) => {
     const tested = withBody('o[1] = floatBitsToUint(X * f(0));', `layout(constant_id = 0) const float X = ${value};`);
     const { code, reflection } = compile(computeShader(tested), { stage: 'compute' });
