@@ -10,9 +10,10 @@ if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
 fi
 
-if [ ! -x "$prefix/bin/glslc" ]; then
+if [ ! -x "$prefix/bin/glslc" ] || [ ! -d "$prefix/include/vulkan" ]; then
   command -v micromamba >/dev/null || { echo 'judges/install.sh needs micromamba on the PATH' >&2; exit 1; }
-  micromamba create -y -q -p "$(realpath -m "$prefix")" -c conda-forge 'mesalib=26.2' glslang spirv-tools shaderc
+  micromamba create -y -q -p "$(realpath -m "$prefix")" -c conda-forge 'mesalib=26.2' glslang spirv-tools shaderc \
+    libvulkan-headers
 fi
 
 npm ci --prefix "$(dirname "$0")"

@@ -31,8 +31,8 @@ static Words readWords(void) {
   return words;
 }
 
-/* With every feature that the device has. */
-static void openDevice(void) {
+/* With every feature that the device has, in the core and in the chain of structures for its `extensions`. */
+static void openDeviceWith(const char *const *extensions, uint32_t extensionCount, void *chain) {
   VkInstance instance;
   VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   CHECK(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application},
@@ -41,7 +41,7 @@ static void openDevice(void) {
   uint32_t count = 1;
   if (vkEnumeratePhysicalDevices(instance, &count, &physical) < 0 || count == 0) CHECK(VK_ERROR_INCOMPATIBLE_DRIVER);
 
-  VkPhysicalDeviceVulkan13Features of13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan13Features of13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, chain};
   VkPhysicalDeviceVulkan12Features of12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &of13};
   VkPhysicalDeviceVulkan11Features of11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &of12};
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &of11};
@@ -49,7 +49,8 @@ static void openDevice(void) {
   VkDeviceQueueCreateInfo queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                     .pQueuePriorities = &(float){1}};
   VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, .queueCreateInfoCount = 1,
-                             .pQueueCreateInfos = &queues};
+                             .pQueueCreateInfos = &queues, .enabledExtensionCount = extensionCount,
+                             .ppEnabledExtensionNames = extensions};
   CHECK(vkCreateDevice(physical, &info, NULL, &device));
   vkGetDeviceQueue(device, 0, 0, &queue);
 
@@ -57,6 +58,8 @@ static void openDevice(void) {
   vkGetPhysicalDeviceMemoryProperties(physical, &memory);
   while (!(memory.memoryTypes[hostMemory].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) hostMemory++;
 }
+
+static void openDevice(void) { openDeviceWith(NULL, 0, NULL); }
 
 static VkShaderModule createModule(Words code) {
   VkShaderModule module;

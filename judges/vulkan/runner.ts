@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { useLavapipe } from '../setup.js';
+import { installed, useLavapipe } from '../setup.js';
 
 const TIMEOUT_MS = 600_000;
 const built = new Map<string, string>();
@@ -14,7 +14,7 @@ export function runner(name: string): string {
     useLavapipe();
     const folder = mkdtempSync(join(tmpdir(), 'tepui-vulkan-'));
     process.on('exit', () => rmSync(folder, { recursive: true }));
-    execFileSync('gcc', [`judges/vulkan/${name}.c`, '-o', join(folder, name), '-lvulkan']);
+    execFileSync('gcc', [`judges/vulkan/${name}.c`, '-I', installed('include'), '-o', join(folder, name), '-lvulkan']);
     built.set(name, join(folder, name));
   }
   return built.get(name) as string;
