@@ -99,7 +99,7 @@ export class Outputs {
   private render(reveal: boolean): void {
     const { tab, target, outputs } = this;
     for (const [name, badge] of this.badges) badge.textContent = this.badgeOf(name);
-    const { code, reflection, opcodes, failure = '' } = outputs?.[target] ?? {};
+    const { code, reflection, opcodes, assembly, failure = '' } = outputs?.[target] ?? {};
     let report: Node[] | undefined;
     this.contents = code ?? '';
     if (tab === 'passes') this.showStep(reveal);
@@ -108,7 +108,7 @@ export class Outputs {
       report = reflectionReport(reflection, target);
       this.contents = JSON.stringify(reflection, null, 2);
     } else if (typeof code === 'string') this.code.show(code, this.origins(), reveal);
-    else report = spirvReport(code, opcodes);
+    else report = spirvReport(code, opcodes, assembly);
     byId('report').replaceChildren(...(report ?? []));
     byId('output').dataset.shows = report ? 'report' : tab === 'passes' ? 'passes' : 'code';
     byId<HTMLButtonElement>('save').disabled = this.contents === '';

@@ -61,7 +61,7 @@ export function reflectionReport(reflection: Reflection, target: Target): Node[]
   ];
 }
 
-export function spirvReport(words: Uint32Array, opcodes: Output['opcodes'] = []): Node[] {
+export function spirvReport(words: Uint32Array, opcodes: Output['opcodes'] = [], assembly = ''): Node[] {
   const figures = {
     bytes: words.byteLength.toLocaleString('en'),
     instructions: opcodes.reduce((sum, [, count]) => sum + count, 0).toLocaleString('en'),
@@ -69,5 +69,9 @@ export function spirvReport(words: Uint32Array, opcodes: Output['opcodes'] = [])
   };
   const tiles = Object.entries(figures).map(([name, value]) => element('p', {}, element('b', {}, value), ` ${name}`));
   const rows = opcodes.map(([name, count]) => [name, count, element('progress', { max: opcodes[0][1], value: count })]);
-  return [element('div', { className: 'figures' }, ...tiles), ...table('Instructions', ['Opcode', 'Count', ''], rows)];
+  return [
+    element('div', { className: 'figures' }, ...tiles),
+    ...table('Instructions', ['Opcode', 'Count', ''], rows),
+    element('details', {}, element('summary', {}, 'As assembly'), element('pre', {}, assembly)),
+  ];
 }

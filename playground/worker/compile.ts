@@ -4,6 +4,7 @@ import { diffLines } from 'diff';
 import { CompileError, type CompileOptions, type CompileResult, compile, type Diagnostic } from '../../src/index.js';
 import { printModule } from '../../src/ir/print.js';
 import { formatDiagnostic } from '../../src/source/diagnostics.js';
+import { disassemble } from '../../src/spirv/assembly/disassemble.js';
 import { HEADER_WORDS, spirvName } from '../../src/spirv/grammar.js';
 import type { Sketch } from '../link.js';
 import { isWgsl } from './painter.js';
@@ -20,6 +21,7 @@ export interface Output extends Partial<Omit<CompileResult<string | Uint32Array>
   origins?: Origin[];
   /** Of SPIR-V: how often each opcode occurs, the commonest first. */
   opcodes?: [name: string, count: number][];
+  assembly?: string;
   milliseconds: number;
 }
 
@@ -61,7 +63,7 @@ function compileFor(target: Target, sketch: Sketch, extra: CompileOptions): Outp
     result.reflection = reflection.entryPoints?.find((one) => one.entryPoint === entryPoint) ?? reflection;
     const milliseconds = performance.now() - start;
     if (typeof code === 'string') return { ...result, milliseconds, origins: map && originsOf(code, map) };
-    return { ...result, milliseconds, opcodes: countOpcodes(code) };
+    return { ...result, milliseconds, opcodes: countOpcodes(code), assembly: disassemble(code) };
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const { diagnostics } = error;

@@ -14,16 +14,22 @@ export function oneDashOption(flags: string, description?: string): Option {
 /**
  * Splits flags such as `-mfmt=c` and `-MFa.d` from their values, which Commander does only for its own kinds of flags.
  * A bare `-O` gets a value, and so does `--reflect` unless a `.json` file follows, so that neither consumes the shader
- * after it.
+ * after it. A binding base may have a stage before its number, and the two are joined.
  */
 export function separateValues(args: readonly string[]): string[] {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   return args.flatMap((arg, i) => {
     if (i >= end) return arg;
+    if (takesStage(args, i - 2)) return [];
+    if (takesStage(args, i - 1)) return args.slice(i, i + 2).join(' ');
     if (arg === '-O') return '-O1';
     if (arg === '--reflect' && !/\.json$/i.test(args[i + 1] ?? '')) return '--reflect=';
     return (/^(-(?:f[a-z-]+|mfmt|std))=(.*)$/s.exec(arg) ?? /^(-M[FT])(.+)$/s.exec(arg))?.slice(1) ?? arg;
   });
+}
+
+function takesStage(args: readonly string[], i: number): boolean {
+  return /^-f\w+-binding-base$/.test(args[i] ?? '') && /^[a-z]+$/.test(args[i + 1] ?? '');
 }
 
 /** Lets a flag be given many times. */

@@ -55,7 +55,9 @@ function outputsOf(job: Job, { contents }: Outcome, flags: BuildFlags): Output[]
     const isShaderText =
       kind === 'code' && (flags.product === 'text' || ['wgsl', 'glsl-es'].includes(flags.target ?? ''));
     const output = { path, content };
-    return isShaderText && isFile(output) ? { path, content: withChecksum(content as string, flags.minify) } : output;
+    const isAssembly = kind === 'code' && flags.S && !isShaderText;
+    if (!(isShaderText || isAssembly) || !isFile(output)) return output;
+    return { path, content: withChecksum(content as string, flags.minify, isAssembly ? ';' : '//') };
   });
 }
 

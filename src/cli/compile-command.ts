@@ -27,6 +27,7 @@ export function addCompileCommand(program: Command): void {
     .option('--reflect [file.json]', "write the shader's interface as JSON, by default beside the code");
   addBuildFlags(command)
     .option('-c', 'write SPIR-V for each shader into the current folder')
+    .option('-S', 'write SPIR-V as assembly, by default as -c does')
     .option('-V', 'write SPIR-V as glslangValidator does, by default to a name such as vert.spv')
     .option('-E', 'only preprocess')
     .option('-M', 'only write a Make rule of what each shader includes')

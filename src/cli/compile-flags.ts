@@ -33,6 +33,10 @@ const PLAIN = [
   'pointSprites',
   'compatibility',
   'vulkan',
+  'spirv',
+  'preserveBindings',
+  'nanClamp',
+  'bindingBases',
   'scalarize',
 ] as const;
 

@@ -1,16 +1,19 @@
 /** The flags that build scripts pass to glslc, and their translation to tepui's own. */
 import { type Command, Option } from 'commander';
-import { LANGUAGES, type Language, OptionError } from '../driver/options.js';
+import { type CompileOptions, LANGUAGES, type Language, OptionError } from '../driver/options.js';
+import type { ResourceKind } from '../interface/resources.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import { VULKAN_VERSIONS, type VulkanVersion } from '../targets/spirv/options.js';
-import { oneDashOption, refuse } from './arguments.js';
+import { SPIRV_VERSIONS, VULKAN_VERSIONS } from '../targets/spirv/options.js';
+import type { BindingBase } from '../targets/spirv/passes/shift-bindings.js';
+import { oneDashOption, refuse, wholeNumber } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
 
 export interface GlslcFlags {
   /** Whether the command line named no command, as a call of glslc does not. */
   asGlslc?: boolean;
   c?: boolean;
+  S?: boolean;
   /** glslc's name for `--language`. */
   x?: Language;
   /** glslangValidator's flag for Vulkan's SPIR-V. */
@@ -24,6 +27,8 @@ export interface GlslcFlags {
   Werror?: boolean;
   fautoBindUniforms?: boolean;
   fautoMapLocations?: boolean;
+  fentryPoint?: string;
+  finvertY?: boolean;
 }
 
 /** The stages, by their names in `-fshader-stage` and `#pragma shader_stage`. */
@@ -44,16 +49,41 @@ export const GLSLC_STAGES = new Map<string, Stage>([
 
 const ENVIRONMENTS = ['vulkan', ...VULKAN_VERSIONS.map((version) => `vulkan${version}`), 'opengl', 'opengl4.5'];
 
-/** For each `--target-spv`, the Vulkan version with the latest SPIR-V that does not exceed it. */
-const SPIRV_VERSIONS: Record<string, VulkanVersion> = {
-  'spv1.0': '1.0',
-  'spv1.1': '1.0',
-  'spv1.2': '1.0',
-  'spv1.3': '1.1',
-  'spv1.4': '1.1',
-  'spv1.5': '1.2',
-  'spv1.6': '1.3',
+/** The kinds of resource by their names in `-fubo-binding-base` and the like. Only HLSL has resources for `uav`. */
+const BINDING_RANGES: Record<string, ResourceKind | undefined> = {
+  ubo: 'uniform-block',
+  cbuffer: 'uniform-block',
+  ssbo: 'storage-block',
+  texture: 'texture',
+  sampler: 'sampler',
+  image: 'storage-texture',
+  uav: undefined,
 };
+
+/** The stages in which `-finvert-y` negates the position. That of WGSL or SPIR-V is not known before it is read. */
+const INVERTED_STAGES: readonly (Stage | undefined)[] = ['vertex', 'tess_evaluation', 'geometry', undefined];
+
+/** Makes a flag store its value under the name of an option of tepui's own. */
+function storedAs(name: keyof CompileFlags, option: Option): Option {
+  return Object.assign(option, { attributeName: () => name });
+}
+
+/** `separateValues` has joined the optional stage and the number into one argument. */
+function bindingBaseOption(name: string, kind: ResourceKind | undefined): Option {
+  const parse = (text: string, earlier: BindingBase[] = []): BindingBase[] => {
+    const [, stageName, number] = /^(?:(\S+) )?(.*)$/s.exec(text) as (string | undefined)[];
+    const stage =
+      stageName === undefined ? undefined : (GLSLC_STAGES.get(stageName) ?? refuse(`'${stageName}' is no stage.`));
+    const base = wholeNumber(0, 2 ** 32 - 1)(number ?? '');
+    return kind ? [...earlier, { kind, stage, base }] : earlier;
+  };
+  const others = Object.keys(BINDING_RANGES).slice(1).join(', ');
+  const option = oneDashOption(
+    `-f${name}-binding-base <n>`,
+    `add n, or 'STAGE n', to bindings; likewise for ${others}`,
+  );
+  return storedAs('bindingBases', option.argParser(parse).hideHelp(name !== 'ubo'));
+}
 
 function versionOf(text: string): string {
   const [, number, profile] = /^(\d+)(es|core|compatibility|)$/.exec(text) ?? refuse('Write it as 450core or 310es.');
@@ -61,19 +91,26 @@ function versionOf(text: string): string {
 }
 
 export function addGlslcFlags(command: Command): Command {
-  return command
+  const spirvVersions = SPIRV_VERSIONS.map((version) => `spv${version}`);
+  command
     .optionsGroup("glslc's options:")
     .addOption(
       oneDashOption('-fshader-stage=<stage>', 'the stage of the files after it').choices([...GLSLC_STAGES.keys()]),
     )
     .addOption(new Option('--target-env <api>', 'whose rules and which SPIR-V').choices(ENVIRONMENTS))
-    .addOption(new Option('--target-spv <version>', 'the latest SPIR-V to write').choices(Object.keys(SPIRV_VERSIONS)))
+    .addOption(new Option('--target-spv <version>', 'the version of SPIR-V').choices(spirvVersions))
     .addOption(oneDashOption('-std=<version>', 'in place of #version, such as 450core').argParser(versionOf))
     .addOption(oneDashOption('-fauto-bind-uniforms', 'let bindings be left out under --target-env'))
     .addOption(oneDashOption('-fauto-map-locations', 'let locations be left out under --target-env'))
+    .addOption(oneDashOption('-fentry-point=<name>', 'the entry point of WGSL or SPIR-V; in GLSL it stays main'))
+    .addOption(oneDashOption('-finvert-y', 'negate the y of gl_Position'))
+    .addOption(storedAs('nanClamp', oneDashOption('-fnan-clamp', 'make min, max and clamp prefer a number to a NaN')))
+    .addOption(storedAs('preserveBindings', oneDashOption('-fpreserve-bindings', 'keep unused resources under -O')))
     .addOption(new Option('-x <language>').choices(LANGUAGES).hideHelp())
     .option('-w', 'print no warnings')
     .addOption(oneDashOption('-Werror', 'take warnings for errors'));
+  for (const [name, kind] of Object.entries(BINDING_RANGES)) command.addOption(bindingBaseOption(name, kind));
+  return command;
 }
 
 export interface Input {
@@ -106,29 +143,41 @@ export function inputsOf(command: Command, args: readonly string[]): Input[] {
 }
 
 /** Whether the call is one that was written for glslc. */
-export function speaksGlslc({ asGlslc, c, V, targetEnv, targetSpv, mfmt }: GlslcFlags): boolean {
-  return Boolean(asGlslc || c || V || targetEnv || targetSpv || mfmt);
+export function speaksGlslc({ asGlslc, c, S, V, targetEnv, targetSpv, mfmt }: GlslcFlags): boolean {
+  return Boolean(asGlslc || c || S || V || targetEnv || targetSpv || mfmt);
 }
 
 /** Applies glslc's defaults, where they differ from tepui's, to a call that was written for glslc. */
 export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags: Flags, isForSpirv: boolean): Flags {
   if (!speaksGlslc(flags)) return flags;
-  const { targetEnv = 'vulkan', targetSpv = '' } = flags;
+  const { targetEnv = 'vulkan', targetSpv } = flags;
   const api = targetEnv.startsWith('opengl') ? 'opengl' : 'vulkan';
   if (api === 'opengl' && isForSpirv)
     throw new OptionError('tepui writes SPIR-V for Vulkan only: leave out --target-env to take OpenGL shaders there');
   const isStrict = flags.targetEnv && !flags.fautoBindUniforms && !flags.fautoMapLocations;
   const dialect = flags.dialect ?? (isStrict ? api : undefined);
+  // Engines read the names and the bindings that glslc leaves in a module that it does not optimize.
+  const keepsAll = (flags.O ?? '0') === '0';
   return {
     ...flags,
     dialect,
     apiChoice: isForSpirv || flags.targetEnv ? choiceOfDialect(dialect ?? api) : undefined,
-    vulkan:
-      flags.vulkan ?? SPIRV_VERSIONS[targetSpv] ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
-    // Engines read the names that glslc leaves in a module that it does not optimize.
-    debugNames: flags.debugNames || (flags.O ?? '0') === '0',
+    vulkan: flags.vulkan ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
+    spirv: flags.vulkan ? undefined : SPIRV_VERSIONS.find((one) => targetSpv === `spv${one}`),
+    debugNames: flags.debugNames || keepsAll,
+    preserveBindings: flags.preserveBindings || keepsAll,
     D: (flags.D ?? []).map(([name, value = '']) => [name, value]),
   };
+}
+
+/** Applies the flags whose meaning depends on the shader, once `options` has its language and its stage. */
+export function applyShaderFlags(
+  options: CompileOptions,
+  { fentryPoint, finvertY }: GlslcFlags,
+  isGlsl: boolean,
+): void {
+  if (!isGlsl) options.entryPoint ??= fentryPoint;
+  if (finvertY && INVERTED_STAGES.includes(options.stage)) Object.assign(options, { flipY: 'position' });
 }
 
 /** Encodes SPIR-V in the format that `-mfmt` names. */

@@ -13,9 +13,10 @@ import { includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
+import { disassemble } from '../spirv/assembly/disassemble.js';
 import { type CompileFlags, optionsFromFlags, targetFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
-import { formatWords, type GlslcFlags, type Input } from './glslc.js';
+import { applyShaderFlags, formatWords, type GlslcFlags, type Input } from './glslc.js';
 import { preprocessedText } from './preprocessed-text.js';
 import { describeError, ExitCode, type Verdict } from './report.js';
 import { declaredStage, PortableNames } from './shader-file.js';
@@ -171,6 +172,8 @@ function produce(
           : stageOf(path, glsl.text));
   }
 
+  applyShaderFlags(options, flags, glsl !== undefined);
+
   if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');
   if (onlyPreprocesses && typeof source === 'string') return { code: source.replace(/\n?$/, '\n'), diagnostics: [] };
   if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
@@ -207,7 +210,8 @@ function print(
 ): Outcome['contents'] {
   const { code, map } = compiled;
   const reflection = outputs.reflection && `${JSON.stringify(compiled.reflection, null, 2)}\n`;
-  if (typeof code !== 'string') return { reflection, code: outputs.code && formatWords(code, flags.mfmt) };
+  if (typeof code !== 'string')
+    return { reflection, code: outputs.code && (flags.S ? disassemble(code) : formatWords(code, flags.mfmt)) };
   if (!map) return { reflection, code };
 
   // A source map's paths are relative to the map's file. A map without a file is inlined in the code.

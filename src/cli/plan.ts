@@ -76,7 +76,9 @@ function outputName(name: string, entryPoint: string | undefined, flags: BuildFl
   const ownLanguage = isWgslName(name) ? 'wgsl' : 'glsl-es';
   const target = flags.product === 'text' && flags.outDir ? ownLanguage : flags.target;
   const suffix = entryPoint === undefined ? '' : `.${entryPoint}`;
-  return join(dir, `${keeps ? base : stem}${suffix}.${extensionsOf(flags).find(([, one]) => one === target)?.[0]}`);
+  const extension =
+    flags.S && target === 'spirv' ? 'spvasm' : extensionsOf(flags).find(([, one]) => one === target)?.[0];
+  return join(dir, `${keeps ? base : stem}${suffix}.${extension}`);
 }
 
 /** glslangValidator names an output for its stage, such as `vert.spv`. */
@@ -91,7 +93,7 @@ function jobFor(input: Input & Pick<Job, 'entryPoint'>, name: string, flags: Bui
   const { product, outDir, reflect } = flags;
   if (product === 'nothing') return { ...input, outputs: {} };
   const ownName = join(outDir ?? '', outputName(name, input.entryPoint, flags));
-  const isNamed = product === 'code' ? outDir || flags.c : product === 'text' && outDir;
+  const isNamed = product === 'code' ? outDir || flags.c || flags.S : product === 'text' && outDir;
   const isByStage = flags.V && product === 'code';
   const code = flags.output ?? (isNamed ? ownName : isByStage ? glslangName(input) : STANDARD_STREAM);
   const isFile = code !== STANDARD_STREAM;
@@ -111,15 +113,17 @@ function jobFor(input: Input & Pick<Job, 'entryPoint'>, name: string, flags: Bui
  * a WGSL file gets its own job, provided that the build names its outputs itself.
  */
 function jobsFor(input: Input, name: string, flags: BuildFlags): Job[] {
-  const { product, target = 'wgsl', output, outDir, c, V } = flags;
+  const { product, target = 'wgsl', output, outDir, c, S, V } = flags;
   const isWgsl =
     input.path !== STANDARD_STREAM && (flags.language ? flags.language === 'wgsl' : isWgslName(input.path));
   if (!isWgsl || target === 'wgsl' || flags.exports) return [jobFor(input, name, flags)];
   // In `-o water.frag` or `-o water.frag.spv`, the name says which entry point is meant.
   const stage =
     input.stage ??
-    (output && !(flags.entryPoint ?? flags.entry) ? stageNamedBy(output.replace(/\.spv$/i, '')) : undefined);
-  const splits = product === 'nothing' || (product === 'code' && !output && (outDir || c || V));
+    (output && !(flags.entryPoint ?? flags.entry ?? flags.fentryPoint)
+      ? stageNamedBy(output.replace(/\.spv$/i, ''))
+      : undefined);
+  const splits = product === 'nothing' || (product === 'code' && !output && (outDir || c || S || V));
   const entryPoints = splits ? entryPointsAt({ path: input.path, stage }, flags) : [];
   if (entryPoints.length <= 1) return [jobFor({ ...input, stage: entryPoints[0]?.stage ?? stage }, name, flags)];
   return entryPoints.map((entry) => jobFor({ ...input, stage: entry.stage, entryPoint: entry.name }, name, flags));
@@ -137,9 +141,13 @@ function checkFlags(flags: BuildFlags, count: number): void {
     ],
     [flags.reflect !== undefined && product !== 'code', '--reflect does not go with -E or -M'],
     [flags.mfmt && (product !== 'code' || target !== 'spirv'), '-mfmt is for SPIR-V output'],
+    [flags.S && (flags.mfmt || (product === 'code' && target !== 'spirv')), '-S is for SPIR-V output, without -mfmt'],
     [output === '' || flags.outDir === '', 'the name of the output is empty'],
     [count > 1 && output, '-o names one file: for several shaders pass --out-dir'],
-    [count > 1 && product === 'code' && !flags.outDir && !flags.c && !flags.V, 'several shaders need --out-dir'],
+    [
+      count > 1 && product === 'code' && !flags.outDir && !flags.c && !flags.S && !flags.V,
+      'several shaders need --out-dir',
+    ],
   ];
   const error = errors.find(([holds]) => holds);
   if (error) throw new OptionError(error[1]);
@@ -163,8 +171,8 @@ function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
   }
 }
 
-function isBinary({ product, target, mfmt = 'bin' }: BuildFlags): boolean {
-  return product === 'code' && target === 'spirv' && mfmt === 'bin';
+function isBinary({ product, target, S, mfmt = 'bin' }: BuildFlags): boolean {
+  return product === 'code' && target === 'spirv' && mfmt === 'bin' && !S;
 }
 
 function isInPlace({ path, outputs: { code } }: Job): boolean {

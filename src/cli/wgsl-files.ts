@@ -5,7 +5,7 @@ import { FileError, isStream, readSource, readUtf8 } from '../node/files.js';
 import { entryPointsOf, prepareSource } from '../node/sources.js';
 import { CompileError } from '../source/diagnostics.js';
 import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import type { Input } from './glslc.js';
+import { applyShaderFlags, type GlslcFlags, type Input } from './glslc.js';
 import { isOwnText } from './overwriting.js';
 
 export function isWgslName(path: string): boolean {
@@ -23,9 +23,10 @@ function unlessBroken<T>(read: () => T): T | undefined {
 }
 
 /** Lists the entry points that the flags leave to compile. A pipe lists none, since it can be read only once. */
-export function entryPointsAt({ path, stage }: Input, flags: CompileFlags): EntryPointName[] {
+export function entryPointsAt({ path, stage }: Input, flags: CompileFlags & GlslcFlags): EntryPointName[] {
   if (isStream(path)) return [];
   const options = { ...optionsFromFlags(flags), stage };
+  applyShaderFlags(options, flags, false);
   return unlessBroken(() => entryPointsOf(prepareSource(path, readSource(path), options), options)) ?? [];
 }
 

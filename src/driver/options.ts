@@ -11,7 +11,7 @@ import { Forest } from '../opt/rules/tree.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import type { Origins } from '../source/files.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
-import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
+import { SPIRV_VERSIONS, type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Context, Target, UserPass, UserTarget } from '../targets/target.js';
 import type { WebGpuOptions } from '../targets/webgpu-options.js';
 import {
@@ -153,11 +153,15 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   pointSprites: BOOLEAN,
   compatibility: BOOLEAN,
   vulkan: VULKAN_VERSIONS,
+  spirv: SPIRV_VERSIONS,
   debug: [true, false, 'names'],
+  preserveBindings: BOOLEAN,
+  nanClamp: BOOLEAN,
   passes: listMadeBy('definePass', 'at'),
   rules: listMadeBy('rule', 'pattern'),
   defaultVersion: { ...STRING, internal: true },
   apiChoice: { ...RECORD, internal: true },
+  bindingBases: { wanted: 'an array', accepts: Array.isArray, internal: true },
   origins: { ...RECORD, internal: true },
   vertexShader: { ...FUNCTION, internal: true },
   afterPass: { ...FUNCTION, internal: true },

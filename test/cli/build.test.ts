@@ -228,6 +228,7 @@ describe("glslc's flags", () => {
     ['compile a.frag --target spirv', 3, false],
     ['compile a.frag --target-env=vulkan1.2 -Os', 5, false],
     ['a.frag --target-env=vulkan1.3 --target-spv=spv1.3', 3, true],
+    ['a.frag --target-env=vulkan1.1 --target-spv=spv1.4', 4, true],
   ])('%s writes SPIR-V 1.%i, with names: %s', async (line, minor, hasNames) => {
     const bytes = (await tepui(`${line} -o a.bin`, { 'a.frag': GOOD })).bytes('a.bin');
     expect([bytes.readUint32LE(0), bytes[5], bytes.includes('color')]).toEqual([0x07230203, minor, hasNames]);

@@ -4,8 +4,8 @@ import type { Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { capabilityOf, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND, shapeOf, spirvName } from '../../spirv/grammar.js';
+import { stringAt, stringWords } from '../../spirv/strings.js';
 import { locator } from './lines.js';
-import { stringAt, stringWords } from './strings.js';
 
 const SWAPPED_MAGIC = 0x03022307;
 const LAST_MINOR_VERSION = 6;

@@ -2,7 +2,7 @@
 import { type Location, lastAtOrBefore } from '../../source/files.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { endsBlock, HEADER_WORDS, MAGIC } from '../../spirv/grammar.js';
-import { stringAt } from './strings.js';
+import { stringAt } from '../../spirv/strings.js';
 
 /** The instructions of `NonSemantic.Shader.DebugInfo` that correspond to `OpSource`, `OpLine` and the like. */
 enum Debug {

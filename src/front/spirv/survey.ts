@@ -5,9 +5,9 @@
 import { getOrInsert } from '../../ir/collections.js';
 import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
 import { HEADER_WORDS, namesOf, shapeOf } from '../../spirv/grammar.js';
+import { identifierAt, stringAt } from '../../spirv/strings.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
 import { type Binary, unsupported } from './binary.js';
-import { identifierAt, stringAt } from './strings.js';
 
 /** The values of `SourceLanguage` for which a block is named by its variable, not by its type. */
 const HLSL = 5;

@@ -8,19 +8,23 @@ import type { CodeTarget } from '../target.js';
 import { emitSpirv } from './emit/index.js';
 import { VULKAN, VULKAN_1_0 } from './features.js';
 import { legalize } from './legalize.js';
-import type { SpirvOptions } from './options.js';
+import { type SpirvOptions, spirvMinor } from './options.js';
 
-export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions): CodeTarget<Uint32Array> {
+/** The minor version of SPIR-V that came with Vulkan 1.1. */
+const FIRST_WITH_SUBGROUPS = 3;
+
+export function spirvTarget(options: SpirvOptions): CodeTarget<Uint32Array> {
+  const { vulkan = '1.1', spirv } = options;
   return {
-    name: `Vulkan ${vulkan}`,
-    features: vulkan === '1.0' ? VULKAN_1_0 : VULKAN,
+    name: spirv ? `SPIR-V ${spirv}` : `Vulkan ${vulkan}`,
+    features: spirvMinor(options) < FIRST_WITH_SUBGROUPS ? VULKAN_1_0 : VULKAN,
     intrinsics: SPIRV_INTRINSICS,
     costs: { ...MACHINE_COSTS, fusesOperations: true },
     conventions: CONVENTIONS.vulkan,
     frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },
     needs: ['structuredJumps', 'noHandleArguments', 'noLooseUniforms', 'bindings', 'locations'] as const,
-    legalize,
+    legalize: (run, context, milestones) => legalize(run, context, milestones, options),
     reflect: (module) => ({ entryPoint: module.entry.name, ...reflectGeometry(module) }),
-    emit: (module, context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),
+    emit: (module, context) => ({ code: emitSpirv(module, options, context) }),
   };
 }

@@ -24,10 +24,18 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import type { SpirvOptions } from './options.js';
 import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
 import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
+import { PREFER_NUMBERS } from './passes/prefer-numbers.js';
+import { SHIFT_BINDINGS } from './passes/shift-bindings.js';
 
-export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
+export function legalize(
+  run: Runner,
+  context: Context,
+  { noteInterface, check }: Milestones,
+  options: SpirvOptions,
+): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
   if (context.capabilities.specialization) {
@@ -40,6 +48,8 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   run(INLINE_RESOURCE_ARGUMENTS);
   prepare(run, context);
+  // By now `precise` has been propagated, so this does not spread to the operands.
+  run(PREFER_NUMBERS, options);
   optimize(run, context);
   addGuards(run, context);
 
@@ -54,6 +64,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(GUARD_VARYINGS, context);
   noteInterface();
 
+  run(SHIFT_BINDINGS, options.bindingBases ?? []);
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS);
   run(LOWER_UNIFORM_LAYOUTS);

@@ -1,9 +1,10 @@
 /** The SPIR-V emitter, for Vulkan. It only writes: `legalize` has removed whatever SPIR-V cannot express. */
+import { resourceKind } from '../../../interface/resources.js';
 import type { Module } from '../../../ir/module.js';
 import { F16 } from '../../../ir/types.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';
-import type { SpirvOptions, VulkanVersion } from '../options.js';
+import { type SpirvOptions, spirvMinor } from '../options.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
 import { writeEntryPoint } from './entry-point.js';
@@ -11,24 +12,22 @@ import { overrideId } from './overrides.js';
 import { Sections } from './sections.js';
 import { TooLarge } from './words.js';
 
-/** The latest SPIR-V, 1.`minor`, that every device of a Vulkan version takes. */
-const SPIRV_MINORS: Record<VulkanVersion, number> = { '1.0': 0, '1.1': 3, '1.2': 5, '1.3': 6, '1.4': 6 };
-
-export function emitSpirv(module: Module, { vulkan, debug }: Required<SpirvOptions>, context: Context): Uint32Array {
-  const code = new Code(module, new Sections(SPIRV_MINORS[vulkan], debug !== false), context, overrideId);
+export function emitSpirv(module: Module, options: SpirvOptions, context: Context): Uint32Array {
+  const code = new Code(module, new Sections(spirvMinor(options), Boolean(options.debug)), context, overrideId);
   try {
-    return writeModule(code, debug === true);
+    return writeModule(code, options);
   } catch (error) {
     if (!(error instanceof TooLarge)) throw error;
     return code.refuse(error.message);
   }
 }
 
-function writeModule(code: Code, keepsLines: boolean): Uint32Array {
+function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uint32Array {
   const { module, sections } = code;
   for (const value of module.overrides.values()) code.id(value);
-  const writer = new FunctionWriter(code, keepsLines);
+  const writer = new FunctionWriter(code, debug === true);
   for (const fn of module.functions) writer.write(fn);
+  if (preserveBindings) declareResources(code);
   writeEntryPoint(code);
   if (code.types.hasNarrow) {
     const { needs } = code;
@@ -39,4 +38,11 @@ function writeModule(code: Code, keepsLines: boolean): Uint32Array {
     if (needs.has('float16') || isOnlyConverted) sections.require(SpvCapability.Float16);
   }
   return sections.assemble();
+}
+
+/** Declares the resources that no code has asked for. An entry point may list only one block of push constants. */
+function declareResources({ module, variables }: Code): void {
+  const pushed = module.variables.filter(({ space }) => space === 'push');
+  for (const variable of module.variables)
+    if (variable.space === 'push' ? pushed.length === 1 : resourceKind(variable)) variables.get(variable);
 }
