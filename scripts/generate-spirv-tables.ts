@@ -10,6 +10,8 @@ interface Entry {
   shape?: [resultWords: number, requiredWords: number];
   aliases?: string[];
   capabilities?: string[];
+  extensions?: string[];
+  version?: string;
 }
 
 type Table = [enumName: string, kind: string, entries: Entry[]];
@@ -31,15 +33,18 @@ const KINDS = {
   MemorySemantics: 'MemorySemantics',
   MemoryAccess: 'MemoryAccess',
   GroupOperation: 'GroupOperation',
+  RayFlags: 'RayFlags',
+  RayQueryIntersection: 'RayQueryIntersection',
+  CooperativeMatrixOperands: 'CooperativeMatrixOperands',
+  CooperativeMatrixLayout: 'CooperativeMatrixLayout',
+  CooperativeMatrixUse: 'CooperativeMatrixUse',
 };
 
 /** Code uses their values, but no message names them. */
-const UNNAMED_KINDS = ['AddressingModel', 'MemoryModel', 'ImageOperands', 'Scope', 'MemorySemantics', 'MemoryAccess'];
+const UNNAMED_KINDS = /^(AddressingModel|Memory|ImageOperands|Scope|Ray|Cooperative)/;
 
 /** No code handles these. */
 const VENDOR = /(AMD|AMDX|ARM|NV|NVX|QCOM|HUAWEI|VALVE|INTEL|ALTERA)$/;
-/** Capabilities that bring dozens of names, of which a message needs none but the capability's own. */
-const BULKY = /Ray|Reorder|Cooperative|Untyped/;
 /** Extensions have the values from here on. */
 const FIRST_EXTENSION = 4096;
 
@@ -97,7 +102,7 @@ function isNameless(kind: string, entry: Entry): boolean {
   const { name, value } = entry;
   const capability = capabilityOf(kind, entry);
   const isRare = value >= FIRST_EXTENSION && kind !== 'ExecutionModel' && !name.startsWith('Type');
-  return isRare && capability !== undefined && (VENDOR.test(name) || BULKY.test(capability));
+  return isRare && capability !== undefined && VENDOR.test(name);
 }
 
 function enumOf([enumName, kind, entries]: Table): string {
@@ -150,12 +155,25 @@ function shapesOf(table: Table): string {
   return `  ${kind}: [\n${rows.join('\n')}\n  ],`;
 }
 
+/** Of the extensions that provide a capability, Khronos's is preferred to a multi-vendor one, and a vendor's left out. */
+function extensionRows(): string[] {
+  const extensionOf = ({ name, extensions = [], version = 'None' }: Entry): string | undefined => {
+    const extension =
+      extensions.find((one) => one.includes('_KHR_')) ?? extensions.find((one) => one.includes('_EXT_'));
+    if (!extension || VENDOR.test(name)) return undefined;
+    return `'${extension}', ${version === 'None' ? 'Infinity' : version.slice('1.'.length)}`;
+  };
+  return groupsOf(['', 'Capability', enumerantsOf('Capability')], extensionOf).map(
+    ([key, entries]) => `  [${key}, [${entries.map(({ value }) => value).join(', ')}]],`,
+  );
+}
+
 write(
   'enums',
   `// biome-ignore-all lint/suspicious/noConstEnum: bundling leaves only the numbers\n\n${tables.map(enumOf).join('\n')}`,
 );
 
-const namedTables = tables.filter(([, kind]) => !UNNAMED_KINDS.includes(kind));
+const namedTables = tables.filter(([, kind]) => !UNNAMED_KINDS.test(kind));
 write(
   'grammar',
   `import { SpvCapability as Capability } from './enums.generated.js';
@@ -179,5 +197,10 @@ ${namedTables.slice(2).map(enumerantListOf).join('\n')}
 export const enabledValues = (): Record<string, Record<number, number[]> | undefined> => ({
 ${namedTables.flatMap(capabilitiesOf).join('\n')}
 });
+
+/** Each row has an extension, the minor version whose core took it over, and the capabilities that it provides. */
+export const extensions = (): [name: string, inCoreFrom: number, capabilities: number[]][] => [
+${extensionRows().join('\n')}
+];
 `,
 );

@@ -27,6 +27,9 @@ interface Enumerant {
   aliases?: string[];
   parameters?: Operand[];
   capabilities?: string[];
+  extensions?: string[];
+  /** The first version whose core has it, or `None`. */
+  version?: string;
 }
 
 interface Grammar {

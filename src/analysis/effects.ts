@@ -4,7 +4,6 @@ import type { Module } from '../ir/module.js';
 import { type Func, type Inst, rootOf } from '../ir/nodes.js';
 import { Barrier, Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { someInst } from '../ir/walk.js';
 
@@ -28,7 +27,7 @@ export function effectsOf(inst: Inst): Effect {
     case Op.sample:
       return hasImplicitLod(inst) ? Effect.convergent : Effect.none;
     case Op.intrinsic:
-      return INTRINSICS[inst.intrinsic].effects;
+      return inst.intrinsicRow.effects;
     default:
       return OPCODES[inst.op].effects;
   }

@@ -13,7 +13,6 @@ import type { Module } from '../ir/module.js';
 import { constantIndex, Flag, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import type { Port } from '../ir/signature.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
@@ -191,7 +190,7 @@ class Graph extends DependenceGraph {
       this.pass(args, inst.callee.params);
       for (const arg of args) if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
     } else if (op === Op.intrinsic) {
-      const { varies, effects } = INTRINSICS[inst.intrinsic];
+      const { varies, effects } = inst.intrinsicRow;
       if (varies) this.sources.push(id);
       for (const arg of args)
         if (effects & Effect.writes && arg.type.kind === 'pointer' && inst.intrinsic !== 'mention')

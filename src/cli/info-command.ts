@@ -1,4 +1,5 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
+
 import type { Command } from 'commander';
 import { legalize } from '../driver/legalize.js';
 import { type CompileOptions, createContext, TARGETS } from '../driver/options.js';
@@ -8,6 +9,7 @@ import { targetNamed } from '../driver/targets.js';
 import type { Capabilities, Capability } from '../features/capabilities.js';
 import { CAPABILITIES, CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
 import { findNeeds } from '../features/needs.js';
+import { findVulkanNeeds } from '../features/vulkan-needs.js';
 import { findTarget, loadedConfig } from '../node/config.js';
 import { readSource, stageOf } from '../node/files.js';
 import { entryPointsOf, prepareSource } from '../node/sources.js';
@@ -89,7 +91,7 @@ function describeShader(shader: NamedSource, options: CompileOptions, targets: R
   const shaders = [shader];
   const module = readAny(shaders, options, context);
   const { sources } = context.diagnostics;
-  const needs = findNeeds(module);
+  const needs = new Map([...findNeeds(module), ...findVulkanNeeds(module)]);
   const pointers = variablePointersDeclaredAt(module);
   if (pointers !== undefined) needs.set('variablePointers', pointers);
 

@@ -255,7 +255,7 @@ export function libraryVersion({ dialect }: CompileOptions): string | undefined 
   return dialect === 'es' ? undefined : '460 compatibility';
 }
 
-export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {
+export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage' | 'extensions'> {
   const { dialect, defines, include, specialization, apiChoice, entryPoint, exports, stage } = options;
   const defaultVersion = options.defaultVersion ?? (exports && !stage ? libraryVersion(options) : undefined);
   if (entryPoint !== undefined && entryPoint !== 'main') {

@@ -1,4 +1,6 @@
 /** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
+import { checkVulkanFeatures } from '../features/vulkan-needs.js';
+import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
 import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
@@ -23,12 +25,16 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) 
     origins: options.origins,
     isStage: program,
   };
-  return wgslToIr(source, settings, diagnostics);
+  return Object.assign(wgslToIr(source, settings, diagnostics), { mayUseExtensions: false });
 };
 
-const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl, ir: readIrText };
+const TEXT_READERS: Record<Language, FrontEnd> = {
+  glsl: (shaders, options, context) => readGlsl(shaders, options, context, VULKAN_EXTENSIONS),
+  wgsl: readWgsl,
+  ir: readIrText,
+};
 
-const read: FrontEnd = (shaders, options, context) => {
+const readByLanguage: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
   if (isGlsl(first) && shaders.every(isGlsl))
     return TEXT_READERS[languageOf(first, options.language)](shaders, options, context);
@@ -41,6 +47,12 @@ const read: FrontEnd = (shaders, options, context) => {
     context.diagnostics,
   );
   warnOfUnusedCapabilities(module, context.capabilities, context);
+  return module;
+};
+
+const read: FrontEnd = (shaders, options, context) => {
+  const module = readByLanguage(shaders, options, context);
+  checkVulkanFeatures(module, context.capabilities, context);
   return module;
 };
 

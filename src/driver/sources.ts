@@ -1,5 +1,7 @@
 /** The forms in which callers pass shaders, and the functions that read GLSL shaders into modules. */
+
 import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
+import type { Extensions } from '../front/glsl/check/extensions.js';
 import { glslToIr } from '../front/glsl/index.js';
 import type { ExtensionTarget } from '../front/glsl/language/extension-needs.js';
 import type { GlslOptions, GlslSource } from '../front/glsl/language/options.js';
@@ -74,7 +76,13 @@ export function glslStage({ stage, exports }: CompileOptions): Stage {
   return stage;
 }
 
-export const readGlsl: FrontEnd = (shaders, options, context) => {
+/** Without `extensions`, those of Vulkan are refused by name. */
+export function readGlsl(
+  shaders: readonly NamedSource[],
+  options: FrontEndOptions,
+  context: Context,
+  extensions?: Extensions,
+): Module {
   const { keepsPrecision, readsDeviceLimits } = context.target.frontEnd ?? {};
   const target = extensionTarget(context);
   const zeroing = zeroingFor(options, context);
@@ -84,11 +92,11 @@ export const readGlsl: FrontEnd = (shaders, options, context) => {
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
-    { stage, zeroing, fullPrecision: !keepsPrecision, openLimits, target, ...glslOptions(options) },
+    { stage, zeroing, fullPrecision: !keepsPrecision, openLimits, target, extensions, ...glslOptions(options) },
     context.diagnostics,
     read,
   );
-};
+}
 
 /**
  * Reads the stages of a program. If a stage gives little or no evidence of the API that it was written for, it takes

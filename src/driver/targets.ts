@@ -1,6 +1,7 @@
 /** The list of targets, by the names that the option `target` and `tepui info` take. */
 
-import type { GlslOptions } from '../front/glsl/language/options.js';
+import type { ProgramOptions } from '../front/glsl/check/checker.js';
+import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
 import { ALL_NATIVE, addGuards } from '../lower/guards/schedule.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
@@ -62,9 +63,10 @@ export function targetNamed(target: AnyTarget | 'cpu', options: CompileOptions):
 }
 
 /** The options for reading GLSL without compiling it. If a target is given, it decides the extension macros. */
-export function glslOptionsForTarget(options: CompileOptions): Omit<GlslOptions, 'stage'> {
+export function glslOptionsForTarget(options: CompileOptions): Omit<ProgramOptions, 'stage'> {
   return {
     ...glslOptions(options),
+    extensions: VULKAN_EXTENSIONS,
     target: options.target && extensionTarget(createContext(options, codeTargetFor(options))),
   };
 }

@@ -108,6 +108,9 @@ export const CAPABILITIES = {
   dualSourceBlending: 'a second source of blending',
   /** Without this capability, a fragment shader's depth layout qualifier is dropped. */
   conservativeDepth: 'conservative depth',
+
+  // Vulkan's extensions, which have no lowering. `vulkan.ts` says what needs each.
+  shaderClock: 'shader clocks',
 };
 
 export type Capabilities = { -readonly [Name in keyof typeof CAPABILITIES]: boolean };

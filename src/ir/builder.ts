@@ -16,7 +16,8 @@ import {
 } from './nodes.js';
 import { Op } from './op.js';
 import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
-import { INTRINSICS, type Intrinsic } from './opcodes/intrinsics.js';
+import type { IntrinsicRow } from './opcodes/intrinsic-row.js';
+import { type CoreIntrinsic, INTRINSICS } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { packSwizzle, swizzleAt } from './swizzle.js';
 import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
@@ -90,10 +91,12 @@ export class Builder {
     return this.opWith(op, imageOperandMask(names), [operands.image, ...names.map((name) => operands[name] as Inst)]);
   }
 
-  /** `type` may be left out if it follows from the operands. */
-  intrinsic(name: Intrinsic, args: Inst[], imm = 0, type = INTRINSICS[name].result?.(args, imm)): Inst {
-    if (!type) throw new Error(`the type of ${name} does not follow from its operands`);
-    return this.emit(Op.intrinsic, type, args, imm, name);
+  /** An intrinsic of an extension is given by its row. `given` may be left out if the type follows from the operands. */
+  intrinsic(which: CoreIntrinsic | IntrinsicRow, args: Inst[], imm = 0, given?: Type): Inst {
+    const row = typeof which === 'string' ? INTRINSICS[which] : which;
+    const type = given ?? row.result?.(args, imm);
+    if (!type) throw new Error(`the type of ${row.name} does not follow from its operands`);
+    return this.emit(Op.intrinsic, type, args, imm, row);
   }
 
   call(callee: Func, args: Inst[]): Inst {

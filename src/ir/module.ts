@@ -47,6 +47,8 @@ export class Module implements Public.Module {
   apiChoice: ApiChoice = NO_HINT;
   /** The capabilities that a SPIR-V module declares, by number, and where. */
   readonly declaredCapabilities = new Map<number, Span>();
+  /** A front end clears this if the source cannot use any of Vulkan's extensions, which saves a search for them. */
+  mayUseExtensions = true;
   /** The specialization constants that the application can still set, each with the value that reads it. */
   readonly overrides = new Map<Override, Inst>();
   /** For each variable that was split from an array or struct of resources, the original declaration. */

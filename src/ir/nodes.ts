@@ -12,10 +12,12 @@
  * A value is visible from its definition to the end of its region, so one forward walk meets every value before its
  * uses.
  */
+
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
 import type { Layout } from './layout.js';
 import { Op } from './op.js';
+import type { IntrinsicRow } from './opcodes/intrinsic-row.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
 import { hasTrait, OPCODES } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
@@ -47,7 +49,7 @@ export enum Flag {
 export type CaseLabels = readonly (number | 'default')[];
 
 /** What an instruction refers to besides values. The getters of `Inst` say which opcode has which. */
-export type Payload = Value | Variable | Override | Func | Inst | readonly CaseLabels[] | string | null;
+export type Payload = Value | Variable | Override | Func | Inst | readonly CaseLabels[] | IntrinsicRow | string | null;
 
 /**
  * The empty list that all instructions and regions share. V8 takes `[]` for a list of integers, so this one is cut from
@@ -157,7 +159,11 @@ export class Inst implements Public.Inst {
 
   /** The name of an `intrinsic`'s row. */
   get intrinsic(): Intrinsic {
-    return this.op === Op.intrinsic ? (this.payload as Intrinsic) : this.lacks('intrinsic');
+    return this.intrinsicRow.name as Intrinsic;
+  }
+
+  get intrinsicRow(): IntrinsicRow {
+    return this.op === Op.intrinsic ? (this.payload as IntrinsicRow) : this.lacks('intrinsic');
   }
 
   /** The type that a pointer points to. */

@@ -8,8 +8,9 @@ import { layoutOf, PACKINGS } from './layout.js';
 import { type EntryPoint, Module } from './module.js';
 import { type CaseLabels, Flag, type Func, type Inst, Region, type Variable } from './nodes.js';
 import { Op, opNamed } from './op.js';
+import { ALL_INTRINSICS, isIntrinsicName } from './opcodes/all-intrinsics.js';
 import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
-import { type Intrinsic, isIntrinsicName } from './opcodes/intrinsics.js';
+import type { IntrinsicRow } from './opcodes/intrinsic-row.js';
 import { EXCHANGE_RESULTS } from './opcodes/memory.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
@@ -241,11 +242,11 @@ class Parser {
     return op;
   }
 
-  private intrinsic(): Intrinsic {
+  private intrinsic(): IntrinsicRow {
     const name = this.text.next;
     if (!isIntrinsicName(name)) return this.text.fail(`unknown intrinsic '${name}'`);
     this.text.take();
-    return name;
+    return ALL_INTRINSICS[name];
   }
 
   private immediate(op: Op): number {

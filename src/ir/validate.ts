@@ -17,7 +17,6 @@ import {
 } from './nodes.js';
 import { Op } from './op.js';
 import { sameTypes } from './opcodes/info.js';
-import { INTRINSICS } from './opcodes/intrinsics.js';
 import { infoOf } from './opcodes/table.js';
 import { typeName } from './type-name.js';
 import { containsType, isHandle, partCount, partType } from './type-queries.js';
@@ -186,7 +185,7 @@ class Validator {
     } else if (inst.op === Op.store) {
       this.expect(!['input', 'uniform', 'push'].includes(inst.args[0].space), inst, 'writes read-only memory');
     } else if (inst.op === Op.intrinsic) {
-      this.expect(this.runsOnlyIn(INTRINSICS[inst.intrinsic].stages), inst, 'is in the wrong stage');
+      this.expect(this.runsOnlyIn(inst.intrinsicRow.stages), inst, 'is in the wrong stage');
     } else if (inst.op === Op.sample) {
       this.expect(this.runsOnlyIn(['fragment']) || !hasImplicitLod(inst), inst, 'needs a level of detail');
     }

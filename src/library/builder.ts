@@ -7,8 +7,8 @@ import type { ImageOperands as IrImageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import { Flag, type Inst, type Payload } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { ALL_INTRINSICS, isIntrinsicName } from '../ir/opcodes/all-intrinsics.js';
 import { IMAGE_OPERANDS } from '../ir/opcodes/images.js';
-import { isIntrinsicName } from '../ir/opcodes/intrinsics.js';
 import { hasTrait, isImageOperation, OPCODES } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import type * as Public from '../ir/public.js';
@@ -209,7 +209,7 @@ export class UserBuilder implements Builder {
 
   intrinsic(name: string, ...operands: Public.Inst[]): Inst {
     if (!isIntrinsicName(name)) throw wrongArgument('the name of an intrinsic', name);
-    return this.b.intrinsic(name, operands.map(ownValue));
+    return this.b.intrinsic(ALL_INTRINSICS[name], operands.map(ownValue));
   }
 
   call(callee: Public.Func, ...args: Operand[]): Inst {

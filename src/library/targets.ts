@@ -15,7 +15,7 @@ import { isWords } from '../driver/sources.js';
 import { CAPABILITY_NAMES, type Capabilities, type Capability, profileOf } from '../features/capabilities.js';
 import { CONVENTIONS } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
-import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
+import { ALL_INTRINSICS } from '../ir/opcodes/all-intrinsics.js';
 import type * as Public from '../ir/public.js';
 import { validate } from '../ir/validate.js';
 import * as modifiers from '../lower/backend/fold-modifiers.js';
@@ -105,7 +105,7 @@ export function defineTarget<Code extends TargetCode>(definition: TargetDefiniti
   if ([...TARGETS, 'cpu'].includes(name))
     throw new TypeError(`the target ${name} is built in, so yours needs another name`);
   if (!/^[^./\\][^/\\]*$/.test(extension)) throw wrongArgument("a file's extension without its dot", extension);
-  for (const intrinsic of intrinsics) checkName('intrinsic', intrinsic, Object.keys(INTRINSICS));
+  for (const intrinsic of intrinsics) checkName('intrinsic', intrinsic, Object.keys(ALL_INTRINSICS));
   ownCallback(emit);
   const capabilities = Object.freeze(profileFor(definition.capabilities));
   return {

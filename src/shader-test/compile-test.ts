@@ -4,6 +4,7 @@ import { checkShader } from '../driver/check.js';
 import { type CompileOptions, glslOptions } from '../driver/options.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
+import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import type { Stage } from '../ir/interface.js';
 import { CompileError, Diagnostics } from '../source/diagnostics.js';
 import type { Backend, TestProgram } from './backend.js';
@@ -31,7 +32,7 @@ export function compileShaders({ stages, defaultVersion, options }: TestProgram)
   for (const [stage, sources] of stages) {
     for (const source of sources) {
       const diagnostics = new Diagnostics();
-      checkGlsl(source, { ...glslOptions(options), stage, defaultVersion }, diagnostics);
+      checkGlsl(source, { ...glslOptions(options), stage, defaultVersion, extensions: VULKAN_EXTENSIONS }, diagnostics);
       diagnostics.throwIfFailed();
     }
   }

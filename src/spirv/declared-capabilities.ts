@@ -2,10 +2,12 @@
 
 import type { Capabilities, Capability } from '../features/capabilities.js';
 import { findNeeds } from '../features/needs.js';
+import { findVulkanNeeds } from '../features/vulkan-needs.js';
 import type { Module } from '../ir/module.js';
 import type { Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
 import { SpvCapability } from './enums.generated.js';
+import { SPIRV_FEATURES } from './features.js';
 import { spirvName } from './grammar.js';
 
 /** Maps SPIR-V capability names to the target capability that each needs. Unlisted ones are never supported. */
@@ -60,11 +62,12 @@ export function warnOfUnusedCapabilities(
   for (const [capability, span] of module.declaredCapabilities) {
     if (capability === SpvCapability.Shader) continue;
     const name = spirvName('Capability', capability);
-    const meaning = MEANINGS.find(([pattern]) => pattern.test(name));
+    const feature = SPIRV_FEATURES.find((row) => row.includes(capability))?.[0];
+    const meaning = feature ? ([name, feature] as const) : MEANINGS.find(([pattern]) => pattern.test(name));
     if (meaning) {
       const [, need] = meaning;
       if (!need || capabilities[need]) continue;
-      needs ??= findNeeds(module);
+      needs ??= new Map([...findNeeds(module), ...findVulkanNeeds(module)]);
       // A fragment shader declares `Geometry` in order to read the index of its primitive.
       if (needs.has(need) || (need === 'geometry' && readsPrimitive(module))) continue;
     }

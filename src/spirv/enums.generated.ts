@@ -60,22 +60,51 @@ export const enum Spv {
   GroupNonUniformBitwiseXor = 361, GroupNonUniformLogicalAnd = 362, GroupNonUniformLogicalOr = 363,
   GroupNonUniformLogicalXor = 364, GroupNonUniformQuadBroadcast = 365, GroupNonUniformQuadSwap = 366, CopyLogical = 400,
   PtrEqual = 401, PtrNotEqual = 402, PtrDiff = 403, ColorAttachmentReadEXT = 4160, DepthAttachmentReadEXT = 4161,
-  StencilAttachmentReadEXT = 4162, TerminateInvocation = 4416, TypeUntypedPointerKHR = 4417, SubgroupBallotKHR = 4421,
-  SubgroupFirstInvocationKHR = 4422, FmaKHR = 4427, SubgroupAllKHR = 4428, SubgroupAnyKHR = 4429,
+  StencilAttachmentReadEXT = 4162, TerminateInvocation = 4416, TypeUntypedPointerKHR = 4417, UntypedVariableKHR = 4418,
+  UntypedAccessChainKHR = 4419, UntypedInBoundsAccessChainKHR = 4420, SubgroupBallotKHR = 4421,
+  SubgroupFirstInvocationKHR = 4422, UntypedPtrAccessChainKHR = 4423, UntypedInBoundsPtrAccessChainKHR = 4424,
+  UntypedArrayLengthKHR = 4425, UntypedPrefetchKHR = 4426, FmaKHR = 4427, SubgroupAllKHR = 4428, SubgroupAnyKHR = 4429,
   SubgroupAllEqualKHR = 4430, GroupNonUniformRotateKHR = 4431, SubgroupReadInvocationKHR = 4432,
-  ExtInstWithForwardRefsKHR = 4433, SDot = 4450, UDot = 4451, SUDot = 4452, SDotAccSat = 4453, UDotAccSat = 4454,
-  SUDotAccSat = 4455, TypeCooperativeMatrixKHR = 4456, ConstantCompositeReplicateEXT = 4461,
-  SpecConstantCompositeReplicateEXT = 4462, CompositeConstructReplicateEXT = 4463, TypeRayQueryKHR = 4472,
-  ReadClockKHR = 5056, GroupNonUniformQuadAllKHR = 5110, GroupNonUniformQuadAnyKHR = 5111, TypeBufferEXT = 5115,
-  BufferPointerEXT = 5119, AbortKHR = 5121, UntypedImageTexelPointerEXT = 5126, MemberDecorateIdEXT = 5127,
-  ConstantSizeOfEXT = 5129, ConstantDataKHR = 5147, SpecConstantDataKHR = 5148, PoisonKHR = 5158, FreezeKHR = 5159,
-  TypeVectorIdEXT = 5288, EmitMeshTasksEXT = 5294, SetMeshOutputsEXT = 5295, GroupNonUniformPartitionEXT = 5296,
-  TypeHitObjectEXT = 5313, TypeAccelerationStructureKHR = 5341, BeginInvocationInterlockEXT = 5364,
+  ExtInstWithForwardRefsKHR = 4433, UntypedGroupAsyncCopyKHR = 4434, TraceRayKHR = 4445, ExecuteCallableKHR = 4446,
+  ConvertUToAccelerationStructureKHR = 4447, IgnoreIntersectionKHR = 4448, TerminateRayKHR = 4449, SDot = 4450,
+  UDot = 4451, SUDot = 4452, SDotAccSat = 4453, UDotAccSat = 4454, SUDotAccSat = 4455, TypeCooperativeMatrixKHR = 4456,
+  CooperativeMatrixLoadKHR = 4457, CooperativeMatrixStoreKHR = 4458, CooperativeMatrixMulAddKHR = 4459,
+  CooperativeMatrixLengthKHR = 4460, ConstantCompositeReplicateEXT = 4461, SpecConstantCompositeReplicateEXT = 4462,
+  CompositeConstructReplicateEXT = 4463, TypeRayQueryKHR = 4472, RayQueryInitializeKHR = 4473,
+  RayQueryTerminateKHR = 4474, RayQueryGenerateIntersectionKHR = 4475, RayQueryConfirmIntersectionKHR = 4476,
+  RayQueryProceedKHR = 4477, RayQueryGetIntersectionTypeKHR = 4479, ReadClockKHR = 5056,
+  GroupNonUniformQuadAllKHR = 5110, GroupNonUniformQuadAnyKHR = 5111, TypeBufferEXT = 5115, BufferPointerEXT = 5119,
+  AbortKHR = 5121, UntypedImageTexelPointerEXT = 5126, MemberDecorateIdEXT = 5127, ConstantSizeOfEXT = 5129,
+  ConstantDataKHR = 5147, SpecConstantDataKHR = 5148, PoisonKHR = 5158, FreezeKHR = 5159, TypeVectorIdEXT = 5288,
+  EmitMeshTasksEXT = 5294, SetMeshOutputsEXT = 5295, GroupNonUniformPartitionEXT = 5296,
+  HitObjectRecordFromQueryEXT = 5304, HitObjectRecordMissEXT = 5305, HitObjectRecordMissMotionEXT = 5306,
+  HitObjectGetIntersectionTriangleVertexPositionsEXT = 5307, HitObjectGetRayFlagsEXT = 5308,
+  HitObjectSetShaderBindingTableRecordIndexEXT = 5309, HitObjectReorderExecuteShaderEXT = 5310,
+  HitObjectTraceReorderExecuteEXT = 5311, HitObjectTraceMotionReorderExecuteEXT = 5312, TypeHitObjectEXT = 5313,
+  ReorderThreadWithHintEXT = 5314, ReorderThreadWithHitObjectEXT = 5315, HitObjectTraceRayEXT = 5316,
+  HitObjectTraceRayMotionEXT = 5317, HitObjectRecordEmptyEXT = 5318, HitObjectExecuteShaderEXT = 5319,
+  HitObjectGetCurrentTimeEXT = 5320, HitObjectGetAttributesEXT = 5321, HitObjectGetHitKindEXT = 5322,
+  HitObjectGetPrimitiveIndexEXT = 5323, HitObjectGetGeometryIndexEXT = 5324, HitObjectGetInstanceIdEXT = 5325,
+  HitObjectGetInstanceCustomIndexEXT = 5326, HitObjectGetObjectRayOriginEXT = 5327,
+  HitObjectGetObjectRayDirectionEXT = 5328, HitObjectGetWorldRayDirectionEXT = 5329,
+  HitObjectGetWorldRayOriginEXT = 5330, HitObjectGetObjectToWorldEXT = 5331, HitObjectGetWorldToObjectEXT = 5332,
+  HitObjectGetRayTMaxEXT = 5333, ReportIntersectionKHR = 5334, RayQueryGetIntersectionTriangleVertexPositionsKHR = 5340,
+  TypeAccelerationStructureKHR = 5341, HitObjectGetRayTMinEXT = 5347,
+  HitObjectGetShaderBindingTableRecordIndexEXT = 5348, HitObjectGetShaderRecordBufferHandleEXT = 5349,
+  HitObjectIsEmptyEXT = 5350, HitObjectIsHitEXT = 5351, HitObjectIsMissEXT = 5352, BeginInvocationInterlockEXT = 5364,
   EndInvocationInterlockEXT = 5365, DemoteToHelperInvocation = 5380, IsHelperInvocationEXT = 5381, AtomicFMinEXT = 5614,
   AtomicFMaxEXT = 5615, AssumeTrueKHR = 5630, ExpectKHR = 5631, DecorateString = 5632, MemberDecorateString = 5633,
-  AtomicFAddEXT = 6035, ArithmeticFenceEXT = 6145, GroupIMulKHR = 6401, GroupFMulKHR = 6402, GroupBitwiseAndKHR = 6403,
-  GroupBitwiseOrKHR = 6404, GroupBitwiseXorKHR = 6405, GroupLogicalAndKHR = 6406, GroupLogicalOrKHR = 6407,
-  GroupLogicalXorKHR = 6408,
+  RayQueryGetRayTMinKHR = 6016, RayQueryGetRayFlagsKHR = 6017, RayQueryGetIntersectionTKHR = 6018,
+  RayQueryGetIntersectionInstanceCustomIndexKHR = 6019, RayQueryGetIntersectionInstanceIdKHR = 6020,
+  RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR = 6021,
+  RayQueryGetIntersectionGeometryIndexKHR = 6022, RayQueryGetIntersectionPrimitiveIndexKHR = 6023,
+  RayQueryGetIntersectionBarycentricsKHR = 6024, RayQueryGetIntersectionFrontFaceKHR = 6025,
+  RayQueryGetIntersectionCandidateAABBOpaqueKHR = 6026, RayQueryGetIntersectionObjectRayDirectionKHR = 6027,
+  RayQueryGetIntersectionObjectRayOriginKHR = 6028, RayQueryGetWorldRayDirectionKHR = 6029,
+  RayQueryGetWorldRayOriginKHR = 6030, RayQueryGetIntersectionObjectToWorldKHR = 6031,
+  RayQueryGetIntersectionWorldToObjectKHR = 6032, AtomicFAddEXT = 6035, ArithmeticFenceEXT = 6145, GroupIMulKHR = 6401,
+  GroupFMulKHR = 6402, GroupBitwiseAndKHR = 6403, GroupBitwiseOrKHR = 6404, GroupBitwiseXorKHR = 6405,
+  GroupLogicalAndKHR = 6406, GroupLogicalOrKHR = 6407, GroupLogicalXorKHR = 6408,
 }
 
 export const enum Std450 {
@@ -176,7 +205,9 @@ export const enum MemoryModel {
 export const enum StorageClass {
   UniformConstant = 0, Input = 1, Uniform = 2, Output = 3, Workgroup = 4, CrossWorkgroup = 5, Private = 6, Function = 7,
   Generic = 8, PushConstant = 9, AtomicCounter = 10, Image = 11, StorageBuffer = 12, TileImageEXT = 4172,
-  PhysicalStorageBuffer = 5349, TaskPayloadWorkgroupEXT = 5402,
+  CallableDataKHR = 5328, IncomingCallableDataKHR = 5329, RayPayloadKHR = 5338, HitAttributeKHR = 5339,
+  IncomingRayPayloadKHR = 5342, ShaderRecordBufferKHR = 5343, PhysicalStorageBuffer = 5349,
+  TaskPayloadWorkgroupEXT = 5402, HitObjectAttributeEXT = 5411,
 }
 
 export const enum Decoration {
@@ -189,8 +220,8 @@ export const enum Decoration {
   NoContraction = 42, InputAttachmentIndex = 43, Alignment = 44, MaxByteOffset = 45, AlignmentId = 46,
   MaxByteOffsetId = 47, SaturatedToLargestFloat8NormalConversionEXT = 4216, NoSignedWrap = 4469, NoUnsignedWrap = 4470,
   ArrayStrideIdEXT = 5124, OffsetIdEXT = 5125, UTFEncodedKHR = 5145, PerPrimitiveEXT = 5271, PerVertexKHR = 5285,
-  NonUniform = 5300, RestrictPointer = 5355, AliasedPointer = 5356, CounterBuffer = 5634, UserSemantic = 5635,
-  UserTypeGOOGLE = 5636,
+  NonUniform = 5300, RestrictPointer = 5355, AliasedPointer = 5356, HitObjectShaderRecordBufferEXT = 5389,
+  CounterBuffer = 5634, UserSemantic = 5635, UserTypeGOOGLE = 5636,
 }
 
 export const enum SpvBuiltIn {
@@ -206,7 +237,11 @@ export const enum SpvBuiltIn {
   DeviceIndex = 4438, ViewIndex = 4440, ShadingRateKHR = 4444, FragStencilRefEXT = 5014, SamplerHeapEXT = 5122,
   ResourceHeapEXT = 5123, FullyCoveredEXT = 5264, BaryCoordKHR = 5286, BaryCoordNoPerspKHR = 5287, FragSizeEXT = 5292,
   FragInvocationCountEXT = 5293, PrimitivePointIndicesEXT = 5294, PrimitiveLineIndicesEXT = 5295,
-  PrimitiveTriangleIndicesEXT = 5296, CullPrimitiveEXT = 5299,
+  PrimitiveTriangleIndicesEXT = 5296, CullPrimitiveEXT = 5299, LaunchIdKHR = 5319, LaunchSizeKHR = 5320,
+  WorldRayOriginKHR = 5321, WorldRayDirectionKHR = 5322, ObjectRayOriginKHR = 5323, ObjectRayDirectionKHR = 5324,
+  RayTminKHR = 5325, RayTmaxKHR = 5326, InstanceCustomIndexKHR = 5327, ObjectToWorldKHR = 5330, WorldToObjectKHR = 5331,
+  HitKindKHR = 5333, HitTriangleVertexPositionsKHR = 5335, IncomingRayFlagsKHR = 5351, RayGeometryIndexKHR = 5352,
+  CullMaskKHR = 6021,
 }
 
 export const enum Dim {
@@ -245,4 +280,27 @@ export const enum MemoryAccess {
 export const enum GroupOperation {
   Reduce = 0, InclusiveScan = 1, ExclusiveScan = 2, ClusteredReduce = 3, PartitionedReduceEXT = 6,
   PartitionedInclusiveScanEXT = 7, PartitionedExclusiveScanEXT = 8,
+}
+
+export const enum RayFlags {
+  NoneKHR = 0, OpaqueKHR = 1, NoOpaqueKHR = 2, TerminateOnFirstHitKHR = 4, SkipClosestHitShaderKHR = 8,
+  CullBackFacingTrianglesKHR = 16, CullFrontFacingTrianglesKHR = 32, CullOpaqueKHR = 64, CullNoOpaqueKHR = 128,
+  SkipTrianglesKHR = 256, SkipAABBsKHR = 512, ForceOpacityMicromap2StateEXT = 1024,
+}
+
+export const enum RayQueryIntersection {
+  RayQueryCandidateIntersectionKHR = 0, RayQueryCommittedIntersectionKHR = 1,
+}
+
+export const enum CooperativeMatrixOperands {
+  NoneKHR = 0, MatrixASignedComponentsKHR = 1, MatrixBSignedComponentsKHR = 2, MatrixCSignedComponentsKHR = 4,
+  MatrixResultSignedComponentsKHR = 8, SaturatingAccumulationKHR = 16,
+}
+
+export const enum CooperativeMatrixLayout {
+  RowMajorKHR = 0, ColumnMajorKHR = 1,
+}
+
+export const enum CooperativeMatrixUse {
+  MatrixAKHR = 0, MatrixBKHR = 1, MatrixAccumulatorKHR = 2,
 }

@@ -1,7 +1,9 @@
 /** Derives the SPIR-V extensions that a target supports from its capabilities. */
 import type { Capabilities, Capability } from '../features/capabilities.js';
+import { SPIRV_FEATURES } from './features.js';
+import { extensionFor } from './grammar.js';
 
-/** Each extension with the capabilities that it needs, sorted by name. */
+/** The extensions that do not follow from `SPIRV_FEATURES`, each with the capabilities that it needs. */
 const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] = [
   ['SPV_EXT_demote_to_helper_invocation', 'demote'],
   ['SPV_EXT_descriptor_indexing', 'resourceArrays', 'descriptorIndexing'],
@@ -24,5 +26,9 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
 
 /** The names of the SPIR-V extensions that a target with these capabilities supports natively, sorted. */
 export function spirvExtensions(capabilities: Readonly<Partial<Capabilities>>): string[] {
-  return EXTENSIONS.filter(([, ...needed]) => needed.every((name) => capabilities[name])).map(([name]) => name);
+  const listed = EXTENSIONS.filter(([, ...needed]) => needed.every((name) => capabilities[name])).map(([name]) => name);
+  const derived = SPIRV_FEATURES.filter(([name]) => capabilities[name]).flatMap(([, ...parts]) =>
+    parts.flatMap((part) => extensionFor(part, 0) ?? []),
+  );
+  return [...new Set([...listed, ...derived])].sort();
 }

@@ -13,25 +13,29 @@ export type ShapeRow = [resultWords: number, requiredWords: number, instructions
 export const instructions = (): Record<'Op' | 'Std450', ShapeRow[]> => ({
   Op: [
     [0, 0, `Nop FunctionEnd=56 EmitVertex=218 EndPrimitive Kill=252 Return Unreachable=255 NoLine=317 4186
-      TerminateInvocation=4416 4448 4449 5335 5336 BeginInvocationInterlockEXT=5364 EndInvocationInterlockEXT
-      DemoteToHelperInvocation=5380`],
+      TerminateInvocation=4416 IgnoreIntersectionKHR=4448 TerminateRayKHR 5335 5336 BeginInvocationInterlockEXT=5364
+      EndInvocationInterlockEXT DemoteToHelperInvocation=5380`],
     [0, 1, `SourceContinued=2 SourceExtension=4 Extension=10 Capability=17 GroupDecorate=74 GroupMemberDecorate
-      EmitStreamVertex=220 EndStreamPrimitive Branch=249 ReturnValue=254 ModuleProcessed=330 4474 4476 5075 5259 5279
-      5315 5318 5397 AssumeTrueKHR=5630`],
+      EmitStreamVertex=220 EndStreamPrimitive Branch=249 ReturnValue=254 ModuleProcessed=330 RayQueryTerminateKHR=4474
+      RayQueryConfirmIntersectionKHR=4476 5075 5259 5279 ReorderThreadWithHitObjectEXT=5315 HitObjectRecordEmptyEXT=5318
+      5397 AssumeTrueKHR=5630`],
     [0, 2, `Source=3 Name=5 MemoryModel=14 ExecutionMode=16 TypeForwardPointer=39 Store=62 CopyMemory Decorate=71
-      MemoryBarrier=225 SelectionMerge=247 Switch=251 ExecutionModeId=331 DecorateId 4182 4185 4426 4446 4475
-      AbortKHR=5121 5264 5266 5280 SetMeshOutputsEXT=5295 5299 5309 5310 5314 5319 5321 5344 DecorateString=5632`],
+      MemoryBarrier=225 SelectionMerge=247 Switch=251 ExecutionModeId=331 DecorateId 4182 4185 UntypedPrefetchKHR=4426
+      ExecuteCallableKHR=4446 RayQueryGenerateIntersectionKHR=4475 AbortKHR=5121 5264 5266 5280 SetMeshOutputsEXT=5295
+      5299 HitObjectSetShaderBindingTableRecordIndexEXT=5309 HitObjectReorderExecuteShaderEXT
+      ReorderThreadWithHintEXT=5314 HitObjectExecuteShaderEXT=5319 HitObjectGetAttributesEXT=5321 5344
+      DecorateString=5632`],
     [0, 3, `MemberName=6 Line=8 EntryPoint=15 CopyMemorySized=64 MemberDecorate=72 ImageWrite=99 ControlBarrier=224
-      LoopMerge=246 BranchConditional=250 4165 4458 MemberDecorateIdEXT=5127 5291 EmitMeshTasksEXT=5294 5303
-      MemberDecorateString=5633`],
-    [0, 4, `AtomicStore=228 5304 5360`],
+      LoopMerge=246 BranchConditional=250 4165 CooperativeMatrixStoreKHR=4458 MemberDecorateIdEXT=5127 5291
+      EmitMeshTasksEXT=5294 5303 MemberDecorateString=5633`],
+    [0, 4, `AtomicStore=228 HitObjectRecordFromQueryEXT=5304 5360`],
     [0, 5, `5368`],
     [0, 6, `5263 5290`],
-    [0, 7, `5251 5305`],
-    [0, 8, `4473 5306`],
-    [0, 11, `4445 5337`],
-    [0, 12, `5260 5262 5311 5316 5338 5339`],
-    [0, 13, `5250 5256 5261 5312 5317`],
+    [0, 7, `5251 HitObjectRecordMissEXT=5305`],
+    [0, 8, `RayQueryInitializeKHR=4473 HitObjectRecordMissMotionEXT=5306`],
+    [0, 11, `TraceRayKHR=4445 5337`],
+    [0, 12, `5260 5262 HitObjectTraceReorderExecuteEXT=5311 HitObjectTraceRayEXT=5316 5338 5339`],
+    [0, 13, `5250 5256 5261 HitObjectTraceMotionReorderExecuteEXT=5312 HitObjectTraceRayMotionEXT=5317`],
     [0, 14, `5249`],
     [1, 1, `TypeVoid=19 TypeBool TypeSampler=26 TypeStruct=30 DecorationGroup=73 Label=248 TypeRayQueryKHR=4472
       TypeHitObjectNV=5281 TypeHitObjectEXT=5313 TypeAccelerationStructureKHR=5341`],
@@ -53,13 +57,22 @@ export const instructions = (): Record<'Op' | 'Std450', ShapeRow[]> => ({
       ConvertPtrToU ConvertUToPtr=120 Bitcast=124 SNegate=126 FNegate Any=154 All IsNan IsInf LogicalNot=168 Not=200
       BitReverse=204 BitCount DPdx=207 DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse
       ImageSparseTexelsResident=316 SizeOf=321 GroupNonUniformElect=333 CopyLogical=400 ColorAttachmentReadEXT=4160 4181
-      4184 4418 SubgroupBallotKHR=4421 SubgroupFirstInvocationKHR SubgroupAllKHR=4428 SubgroupAnyKHR SubgroupAllEqualKHR
-      4447 4460 ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEXT CompositeConstructReplicateEXT 4477 4497
-      4540 4541 ReadClockKHR=5056 5078 5090 GroupNonUniformQuadAllKHR=5110 GroupNonUniformQuadAnyKHR
-      BufferPointerEXT=5119 ConstantSizeOfEXT=5129 FreezeKHR=5159 5252 5253 5254 5255 5257 5258 5265 5267 5268 5269 5270
-      5271 5272 5273 5274 5275 5276 5277 5278 5293 GroupNonUniformPartitionEXT=5296 5307 5308 5320 5322 5323 5324 5325
-      5326 5327 5328 5329 5330 5331 5332 5333 5346 5347 5348 5349 5350 5351 5352 5362 5373 5374 5375 5378 5379 5384 5390
-      5391 5392 5393 5394 5395 5396 5432 5433 5434 5435 5436 5437 6016 6017 6026 6029 6030 ArithmeticFenceEXT=6145`],
+      4184 UntypedVariableKHR=4418 SubgroupBallotKHR=4421 SubgroupFirstInvocationKHR SubgroupAllKHR=4428 SubgroupAnyKHR
+      SubgroupAllEqualKHR ConvertUToAccelerationStructureKHR=4447 CooperativeMatrixLengthKHR=4460
+      ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEXT CompositeConstructReplicateEXT
+      RayQueryProceedKHR=4477 4497 4540 4541 ReadClockKHR=5056 5078 5090 GroupNonUniformQuadAllKHR=5110
+      GroupNonUniformQuadAnyKHR BufferPointerEXT=5119 ConstantSizeOfEXT=5129 FreezeKHR=5159 5252 5253 5254 5255 5257
+      5258 5265 5267 5268 5269 5270 5271 5272 5273 5274 5275 5276 5277 5278 5293 GroupNonUniformPartitionEXT=5296
+      HitObjectGetIntersectionTriangleVertexPositionsEXT=5307 HitObjectGetRayFlagsEXT HitObjectGetCurrentTimeEXT=5320
+      HitObjectGetHitKindEXT=5322 HitObjectGetPrimitiveIndexEXT HitObjectGetGeometryIndexEXT HitObjectGetInstanceIdEXT
+      HitObjectGetInstanceCustomIndexEXT HitObjectGetObjectRayOriginEXT HitObjectGetObjectRayDirectionEXT
+      HitObjectGetWorldRayDirectionEXT HitObjectGetWorldRayOriginEXT HitObjectGetObjectToWorldEXT
+      HitObjectGetWorldToObjectEXT HitObjectGetRayTMaxEXT 5346 HitObjectGetRayTMinEXT
+      HitObjectGetShaderBindingTableRecordIndexEXT HitObjectGetShaderRecordBufferHandleEXT HitObjectIsEmptyEXT
+      HitObjectIsHitEXT HitObjectIsMissEXT 5362 5373 5374 5375 5378 5379 5384 5390 5391 5392 5393 5394 5395 5396 5432
+      5433 5434 5435 5436 5437 RayQueryGetRayTMinKHR=6016 RayQueryGetRayFlagsKHR
+      RayQueryGetIntersectionCandidateAABBOpaqueKHR=6026 RayQueryGetWorldRayDirectionKHR=6029
+      RayQueryGetWorldRayOriginKHR ArithmeticFenceEXT=6145`],
     [2, 4, `ExtInst=12 Function=54 PtrAccessChain=67 ArrayLength InBoundsPtrAccessChain=70 VectorExtractDynamic=77
       VectorShuffle=79 CompositeInsert=82 SampledImage=86 ImageSampleImplicitLod ImageSampleProjImplicitLod=91
       ImageFetch=95 ImageRead=98 ImageQuerySizeLod=103 ImageQueryLod=105 IAdd=128 FAdd ISub FSub IMul FMul UDiv SDiv
@@ -72,10 +85,16 @@ export const instructions = (): Record<'Op' | 'Std450', ShapeRow[]> => ({
       GroupAll=261 GroupAny ImageSparseSampleImplicitLod=305 ImageSparseSampleProjImplicitLod=309 ImageSparseFetch=313
       ImageSparseRead=320 GroupNonUniformAll=334 GroupNonUniformAny GroupNonUniformAllEqual
       GroupNonUniformBroadcastFirst=338 GroupNonUniformBallot GroupNonUniformInverseBallot
-      GroupNonUniformBallotFindLSB=343 GroupNonUniformBallotFindMSB PtrEqual=401 PtrNotEqual PtrDiff 4164 4166 4419 4420
-      SubgroupReadInvocationKHR=4432 ExtInstWithForwardRefsKHR SDot=4450 UDot SUDot 4457 4479 4542 5011 5101 5302 5334
-      5340 5345 5369 5376 5427 5428 5429 5430 5431 5438 5439 ExpectKHR=5631 6018 6019 6020 6021 6022 6023 6024 6025 6027
-      6028 6031 6032`],
+      GroupNonUniformBallotFindLSB=343 GroupNonUniformBallotFindMSB PtrEqual=401 PtrNotEqual PtrDiff 4164 4166
+      UntypedAccessChainKHR=4419 UntypedInBoundsAccessChainKHR SubgroupReadInvocationKHR=4432 ExtInstWithForwardRefsKHR
+      SDot=4450 UDot SUDot CooperativeMatrixLoadKHR=4457 RayQueryGetIntersectionTypeKHR=4479 4542 5011 5101 5302
+      ReportIntersectionKHR=5334 RayQueryGetIntersectionTriangleVertexPositionsKHR=5340 5345 5369 5376 5427 5428 5429
+      5430 5431 5438 5439 ExpectKHR=5631 RayQueryGetIntersectionTKHR=6018 RayQueryGetIntersectionInstanceCustomIndexKHR
+      RayQueryGetIntersectionInstanceIdKHR RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+      RayQueryGetIntersectionGeometryIndexKHR RayQueryGetIntersectionPrimitiveIndexKHR
+      RayQueryGetIntersectionBarycentricsKHR RayQueryGetIntersectionFrontFaceKHR
+      RayQueryGetIntersectionObjectRayDirectionKHR=6027 RayQueryGetIntersectionObjectRayOriginKHR
+      RayQueryGetIntersectionObjectToWorldKHR=6031 RayQueryGetIntersectionWorldToObjectKHR`],
     [2, 5, `ImageTexelPointer=60 VectorInsertDynamic=78 ImageSampleExplicitLod=88 ImageSampleDrefImplicitLod
       ImageSampleProjExplicitLod=92 ImageSampleProjDrefImplicitLod ImageGather=96 ImageDrefGather Select=169
       BitFieldSExtract=202 BitFieldUExtract AtomicLoad=227 AtomicIIncrement=232 AtomicIDecrement GroupBroadcast=263
@@ -87,17 +106,18 @@ export const instructions = (): Record<'Op' | 'Std450', ShapeRow[]> => ({
       GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax GroupNonUniformUMax
       GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor
       GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor GroupNonUniformQuadBroadcast
-      GroupNonUniformQuadSwap 4423 4424 4425 FmaKHR=4427 GroupNonUniformRotateKHR=4431 SDotAccSat=4453 UDotAccSat
-      SUDotAccSat 4459 4480 4481 5000 5001 5002 5003 5004 5005 5006 5007 5012 5074 5359 5361 5366 GroupIMulKHR=6401
-      GroupFMulKHR GroupBitwiseAndKHR GroupBitwiseOrKHR GroupBitwiseXorKHR GroupLogicalAndKHR GroupLogicalOrKHR
-      GroupLogicalXorKHR 6916 6917 6918`],
+      GroupNonUniformQuadSwap UntypedPtrAccessChainKHR=4423 UntypedInBoundsPtrAccessChainKHR UntypedArrayLengthKHR
+      FmaKHR=4427 GroupNonUniformRotateKHR=4431 SDotAccSat=4453 UDotAccSat SUDotAccSat CooperativeMatrixMulAddKHR=4459
+      4480 4481 5000 5001 5002 5003 5004 5005 5006 5007 5012 5074 5359 5361 5366 GroupIMulKHR=6401 GroupFMulKHR
+      GroupBitwiseAndKHR GroupBitwiseOrKHR GroupBitwiseXorKHR GroupLogicalAndKHR GroupLogicalOrKHR GroupLogicalXorKHR
+      6916 6917 6918`],
     [2, 6, `ImageSampleDrefExplicitLod=90 ImageSampleProjDrefExplicitLod=94 BitFieldInsert=201 AtomicExchange=229
       AtomicIAdd=234 AtomicISub AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor
       ImageSparseSampleDrefExplicitLod=308 ImageSparseSampleProjDrefExplicitLod=312 UntypedImageTexelPointerEXT=5126
       5283 5398 AtomicFMinEXT=5614 AtomicFMaxEXT AtomicFAddEXT=6035`],
     [2, 7, `4482 4483 4500 4501 4502 4503 5300 5301 5367 5382`],
     [2, 8, `AtomicCompareExchange=230`],
-    [2, 9, `4434`],
+    [2, 9, `UntypedGroupAsyncCopyKHR=4434`],
     [2, 11, `5289`],
     [2, 14, `5292`],
   ],
@@ -178,8 +198,9 @@ export const ENUMERANTS = {
     PixelInterlockUnorderedEXT SampleInterlockOrderedEXT SampleInterlockUnorderedEXT ShadingRateInterlockOrderedEXT
     ShadingRateInterlockUnorderedEXT Shader64BitIndexingEXT=5427 MaximallyReconvergesKHR=6023 FPFastMathDefault=6028`,
   StorageClass: `UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic PushConstant
-    AtomicCounter Image StorageBuffer TileImageEXT=4172 4491 5068 5328 5329 5338 5339 5342 5343
-    PhysicalStorageBuffer=5349 5385 TaskPayloadWorkgroupEXT=5402 5411`,
+    AtomicCounter Image StorageBuffer TileImageEXT=4172 4491 5068 CallableDataKHR=5328 IncomingCallableDataKHR
+    RayPayloadKHR=5338 HitAttributeKHR IncomingRayPayloadKHR=5342 ShaderRecordBufferKHR PhysicalStorageBuffer=5349 5385
+    TaskPayloadWorkgroupEXT=5402 HitObjectAttributeEXT=5411`,
   Decoration: `RelaxedPrecision SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride GLSLShared
     GLSLPacked BuiltIn=11 NoPerspective=13 Flat Patch Centroid Sample Invariant Restrict Aliased Volatile Coherent=23
     NonWritable NonReadable Uniform UniformId Stream=29 Location Component Index Binding DescriptorSet Offset XfbBuffer
@@ -187,8 +208,8 @@ export const ENUMERANTS = {
     MaxByteOffsetId=47 SaturatedToLargestFloat8NormalConversionEXT=4216 NoSignedWrap=4469 NoUnsignedWrap
     WeightTextureQCOM=4487 BlockMatchTextureQCOM BlockMatchSamplerQCOM=4499 ExplicitInterpAMD=4999 5019 5020 5078 5091
     5098 5099 5100 5105 ArrayStrideIdEXT=5124 OffsetIdEXT UTFEncodedKHR=5145 5248 5250 5252 5256 PerPrimitiveEXT=5271
-    5272 5273 PerVertexKHR=5285 NonUniform=5300 RestrictPointer=5355 AliasedPointer 5358 5386 5389 5397 5398 5399 5400
-    5401 CounterBuffer=5634 UserSemantic UserTypeGOOGLE`,
+    5272 5273 PerVertexKHR=5285 NonUniform=5300 RestrictPointer=5355 AliasedPointer 5358 5386
+    HitObjectShaderRecordBufferEXT=5389 5397 5398 5399 5400 5401 CounterBuffer=5634 UserSemantic UserTypeGOOGLE`,
   BuiltIn: `Position PointSize ClipDistance=3 CullDistance VertexId InstanceId PrimitiveId InvocationId Layer
     ViewportIndex TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord PointCoord FrontFacing SampleId
     SamplePosition SampleMask FragDepth=22 HelperInvocation NumWorkgroups WorkgroupSize WorkgroupId LocalInvocationId
@@ -199,9 +220,11 @@ export const ENUMERANTS = {
     BaryCoordSmoothAMD BaryCoordSmoothCentroidAMD BaryCoordSmoothSampleAMD BaryCoordPullModelAMD FragStencilRefEXT=5014
     5021 5073 SamplerHeapEXT=5122 ResourceHeapEXT 5253 5257 5258 5261 5262 FullyCoveredEXT=5264 5274 5275 5276 5277 5278
     5279 5280 5281 BaryCoordKHR=5286 BaryCoordNoPerspKHR FragSizeEXT=5292 FragInvocationCountEXT
-    PrimitivePointIndicesEXT PrimitiveLineIndicesEXT PrimitiveTriangleIndicesEXT CullPrimitiveEXT=5299 5319 5320 5321
-    5322 5323 5324 5325 5326 5327 5330 5331 5332 5333 5334 5335 5337 5344 5351 5352 5359 5360 5361 5374 5375 5376 5377
-    5396 5405 5406 5420 5421 5436 6021`,
+    PrimitivePointIndicesEXT PrimitiveLineIndicesEXT PrimitiveTriangleIndicesEXT CullPrimitiveEXT=5299 LaunchIdKHR=5319
+    LaunchSizeKHR WorldRayOriginKHR WorldRayDirectionKHR ObjectRayOriginKHR ObjectRayDirectionKHR RayTminKHR RayTmaxKHR
+    InstanceCustomIndexKHR ObjectToWorldKHR=5330 WorldToObjectKHR 5332 HitKindKHR 5334 HitTriangleVertexPositionsKHR
+    5337 5344 IncomingRayFlagsKHR=5351 RayGeometryIndexKHR 5359 5360 5361 5374 5375 5376 5377 5396 5405 5406 5420 5421
+    5436 CullMaskKHR=6021`,
   Dim: `1D 2D 3D Cube Rect Buffer SubpassData TileImageDataEXT=4173`,
   ImageFormat: `Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f Rg16f R11fG11fB10f R16f Rgba16 Rgb10A2 Rg16 Rg8
     R16 R8 Rgba16Snorm Rg16Snorm Rg8Snorm R16Snorm R8Snorm Rgba32i Rgba16i Rgba8i R32i Rg32i Rg16i Rg8i R16i R8i
@@ -309,3 +332,66 @@ export const enabledValues = (): Record<string, Record<number, number[]> | undef
     29, 34, 35, 36, 37, 38, 39], [Capability.Int64ImageEXT]: [40, 41],
   },
 });
+
+/** Each row has an extension, the minor version whose core took it over, and the capabilities that it provides. */
+export const extensions = (): [name: string, inCoreFrom: number, capabilities: number[]][] => [
+  ['SPV_EXT_shader_tile_image', Infinity, [4166, 4167, 4168]],
+  ['SPV_EXT_float8', Infinity, [4212, 4213]],
+  ['SPV_KHR_fragment_shading_rate', Infinity, [4422]],
+  ['SPV_KHR_shader_ballot', Infinity, [4423]],
+  ['SPV_KHR_shader_draw_parameters', 3, [4427]],
+  ['SPV_KHR_workgroup_memory_explicit_layout', Infinity, [4428, 4429, 4430]],
+  ['SPV_KHR_subgroup_vote', Infinity, [4431]],
+  ['SPV_KHR_16bit_storage', 3, [4433, 4434, 4435, 4436]],
+  ['SPV_KHR_device_group', 3, [4437]],
+  ['SPV_KHR_multiview', 3, [4439]],
+  ['SPV_KHR_variable_pointers', 3, [4441, 4442]],
+  ['SPV_KHR_shader_atomic_counter_ops', Infinity, [4445]],
+  ['SPV_KHR_post_depth_coverage', Infinity, [4447]],
+  ['SPV_KHR_8bit_storage', 5, [4448, 4449, 4450]],
+  ['SPV_KHR_float_controls', 4, [4464, 4465, 4466, 4467, 4468]],
+  ['SPV_KHR_ray_query', Infinity, [4471, 4472, 4478]],
+  ['SPV_KHR_untyped_pointers', Infinity, [4473]],
+  ['SPV_KHR_ray_tracing', Infinity, [4479, 5353]],
+  ['SPV_EXT_shader_stencil_export', Infinity, [5013]],
+  ['SPV_EXT_shader_image_int64', Infinity, [5016]],
+  ['SPV_KHR_shader_clock', Infinity, [5055]],
+  ['SPV_KHR_quad_control', Infinity, [5087]],
+  ['SPV_KHR_bfloat16', Infinity, [5116, 5117, 5118]],
+  ['SPV_KHR_abort', Infinity, [5120]],
+  ['SPV_EXT_descriptor_heap', Infinity, [5128]],
+  ['SPV_KHR_constant_data', Infinity, [5146]],
+  ['SPV_KHR_poison_freeze', Infinity, [5156]],
+  ['SPV_EXT_shader_viewport_index_layer', Infinity, [5254]],
+  ['SPV_EXT_fragment_fully_covered', Infinity, [5265]],
+  ['SPV_EXT_mesh_shader', Infinity, [5283]],
+  ['SPV_KHR_fragment_shader_barycentric', Infinity, [5284]],
+  ['SPV_KHR_compute_shader_derivatives', Infinity, [5288, 5350]],
+  ['SPV_EXT_fragment_invocation_density', Infinity, [5291]],
+  ['SPV_EXT_shader_subgroup_partitioned', Infinity, [5297]],
+  ['SPV_EXT_descriptor_indexing', 5, [5301, 5302, 5303, 5304, 5305, 5306, 5307, 5308, 5309, 5310, 5311, 5312]],
+  ['SPV_KHR_ray_tracing_position_fetch', Infinity, [5336, 5391]],
+  ['SPV_KHR_vulkan_memory_model', 5, [5345, 5346]],
+  ['SPV_KHR_physical_storage_buffer', 5, [5347]],
+  ['SPV_EXT_fragment_shader_interlock', Infinity, [5363, 5372, 5378]],
+  ['SPV_EXT_demote_to_helper_invocation', 6, [5379]],
+  ['SPV_EXT_opacity_micromap', Infinity, [5381]],
+  ['SPV_EXT_shader_invocation_reorder', Infinity, [5388]],
+  ['SPV_EXT_long_vector', Infinity, [5425]],
+  ['SPV_EXT_shader_64bit_indexing', Infinity, [5426]],
+  ['SPV_EXT_shader_atomic_float_min_max', Infinity, [5612, 5613, 5616]],
+  ['SPV_KHR_expect_assume', Infinity, [5629]],
+  ['SPV_KHR_integer_dot_product', 6, [6016, 6017, 6018, 6019]],
+  ['SPV_KHR_ray_cull_mask', Infinity, [6020]],
+  ['SPV_KHR_cooperative_matrix', Infinity, [6022]],
+  ['SPV_EXT_replicated_composites', Infinity, [6024]],
+  ['SPV_KHR_bit_instructions', Infinity, [6025]],
+  ['SPV_KHR_subgroup_rotate', Infinity, [6026]],
+  ['SPV_KHR_float_controls2', Infinity, [6029]],
+  ['SPV_KHR_fma', Infinity, [6030]],
+  ['SPV_EXT_shader_atomic_float_add', Infinity, [6033, 6034]],
+  ['SPV_EXT_optnone', Infinity, [6094]],
+  ['SPV_EXT_shader_atomic_float16_add', Infinity, [6095]],
+  ['SPV_EXT_arithmetic_fence', Infinity, [6144]],
+  ['SPV_KHR_uniform_group_instructions', Infinity, [6400]],
+];

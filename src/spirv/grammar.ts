@@ -1,12 +1,15 @@
 /** What Khronos's grammar says of each opcode and enumerant: its name, its capability and its shape. */
 import { Spv, type SpvCapability, type Std450 } from './enums.generated.js';
-import { ENUMERANTS, enabledValues, instructions } from './grammar.generated.js';
+import { ENUMERANTS, enabledValues, extensions, instructions } from './grammar.generated.js';
 
 export const MAGIC = 0x07230203;
 /** Magic number, version, generator, id bound and schema. */
 export const HEADER_WORDS = 5;
 /** One of the specification's universal limits: no consumer need take more. */
 export const MAX_ID_BOUND = 4_194_303;
+
+/** Extensions have the values from here on. */
+const FIRST_EXTENSION = 4096;
 
 /** `Op`, `Std450`, or an operand kind as the specification calls it. */
 export type Kind = 'Op' | 'Std450' | keyof typeof ENUMERANTS;
@@ -48,6 +51,15 @@ export function capabilityOf(kind: Kind, value: number): SpvCapability | undefin
   enabled ??= enabledValues();
   const found = Object.entries(enabled[kind] ?? {}).find(([, values]) => values.includes(value));
   return found && Number(found[0]);
+}
+
+let provided: ReturnType<typeof extensions> | undefined;
+
+/** Returns the extension that provides a capability in SPIR-V 1.`minor`, or undefined if the core has it. */
+export function extensionFor(capability: SpvCapability, minor: number): string | undefined {
+  if (capability < FIRST_EXTENSION) return undefined;
+  provided ??= extensions();
+  return provided.find(([, inCoreFrom, capabilities]) => minor < inCoreFrom && capabilities.includes(capability))?.[0];
 }
 
 /** The operand counts of an instruction. */

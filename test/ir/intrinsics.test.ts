@@ -5,8 +5,9 @@ import { legalize } from '../../src/driver/legalize.js';
 import { createContext } from '../../src/driver/options.js';
 import { CHECK_INTRINSICS } from '../../src/features/check-intrinsics.js';
 import type { Module } from '../../src/ir/module.js';
+import { ALL_INTRINSICS } from '../../src/ir/opcodes/all-intrinsics.js';
 import { Effect, fixed } from '../../src/ir/opcodes/info.js';
-import { INTRINSICS, type IntrinsicInfo } from '../../src/ir/opcodes/intrinsics.js';
+import { intrinsicRows } from '../../src/ir/opcodes/intrinsic-row.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { pointerTo, U32, VOID } from '../../src/ir/types.js';
@@ -18,13 +19,16 @@ import { SPIRV_INTRINSICS } from '../../src/spirv/intrinsics.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
 import { checkEachPass, irToSpirv, irToWgsl } from '../support/run-ir.js';
 
-Object.assign(INTRINSICS, {
-  hash: { ...fixed([U32], U32), effects: Effect.none },
-  otherHash: { ...fixed([U32], U32), effects: Effect.none },
-  coreId: { ...fixed([], U32), effects: Effect.none, varies: true },
-  clock: { ...fixed([], U32), effects: Effect.reads },
-  update: { ...fixed([pointerTo('function', U32)], VOID), effects: Effect.reads | Effect.writes },
-} satisfies Record<string, IntrinsicInfo>);
+Object.assign(
+  ALL_INTRINSICS,
+  intrinsicRows({
+    hash: { ...fixed([U32], U32), effects: Effect.none },
+    otherHash: { ...fixed([U32], U32), effects: Effect.none },
+    coreId: { ...fixed([], U32), effects: Effect.none, varies: true },
+    clock: { ...fixed([], U32), effects: Effect.reads },
+    update: { ...fixed([pointerTo('function', U32)], VOID), effects: Effect.reads | Effect.writes },
+  }),
+);
 Object.assign(SPIRV_INTRINSICS, { hash: { opcode: Spv.BitReverse } });
 
 /** The body leaves its result in `%r`. */

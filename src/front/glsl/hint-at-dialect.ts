@@ -2,8 +2,10 @@
  * A shader with no `#version` is read as GLSL ES 1.00, so an old desktop shader fails for lack of a precision or of a
  * built-in. Mending that one error would only lead to the next, so the error points at the dialect instead.
  */
+
 import { CompileError, type Diagnostic, Diagnostics } from '../../source/diagnostics.js';
-import type { GlslOptions, GlslSource } from './language/options.js';
+import type { ProgramOptions } from './check/checker.js';
+import type { GlslSource } from './language/options.js';
 
 const HINT = "with no #version this is GLSL ES 1.00; for desktop GLSL, set dialect: 'opengl' (--dialect opengl)";
 
@@ -16,9 +18,9 @@ function comesBefore(a: Diagnostic, b: Diagnostic): boolean {
 /** Calls `read`. If it fails where desktop GLSL would get further, the first error suggests that dialect. */
 export function hintingAtDialect<Result>(
   sources: readonly GlslSource[],
-  options: GlslOptions,
+  options: ProgramOptions,
   diagnostics: Diagnostics,
-  read: (options: GlslOptions, diagnostics: Diagnostics) => Result,
+  read: (options: ProgramOptions, diagnostics: Diagnostics) => Result,
 ): Result {
   try {
     return read(options, diagnostics);

@@ -6,8 +6,8 @@
  */
 import { type ApiChoice, betterChoice, Evidence, NO_HINT, OPENGL_HABIT } from '../../ir/conventions.js';
 import { CompileError, Diagnostics } from '../../source/diagnostics.js';
-import { Program, ReadAgain } from './check/checker.js';
-import type { GlslOptions, GlslSource } from './language/options.js';
+import { Program, type ProgramOptions, ReadAgain } from './check/checker.js';
+import type { GlslSource } from './language/options.js';
 import { parseUnit } from './parse/unit.js';
 import { preprocess } from './preprocess/preprocess.js';
 import type { Unit } from './tree/tree.js';
@@ -20,7 +20,12 @@ interface Reading {
 type Sources = readonly GlslSource[];
 type Preprocess = typeof preprocess;
 
-export function readUnits(sources: Sources, options: GlslOptions, diagnostics: Diagnostics, read: Preprocess): Reading {
+export function readUnits(
+  sources: Sources,
+  options: ProgramOptions,
+  diagnostics: Diagnostics,
+  read: Preprocess,
+): Reading {
   const start = diagnostics.mark();
   try {
     return readOnce(sources, options, diagnostics, read);
@@ -33,7 +38,7 @@ export function readUnits(sources: Sources, options: GlslOptions, diagnostics: D
   }
 }
 
-function readOnce(sources: Sources, options: GlslOptions, diagnostics: Diagnostics, read: Preprocess): Reading {
+function readOnce(sources: Sources, options: ProgramOptions, diagnostics: Diagnostics, read: Preprocess): Reading {
   const program = new Program(options, diagnostics);
   const units = sources.map((source) => parseUnit(read(source, options, diagnostics), program));
   if (diagnostics.failed && program.namedLimits.size > 0) throw new ReadAgain({ openLimits: [] });
@@ -48,14 +53,14 @@ function bestChoice(units: readonly Unit[]): ApiChoice {
 }
 
 /** Retries a failed parse as OpenGL, since an error under `#ifdef VULKAN` may come before any evidence of the API. */
-function asOpenGl(sources: Sources, options: GlslOptions, read: Preprocess): Partial<GlslOptions> | undefined {
+function asOpenGl(sources: Sources, options: ProgramOptions, read: Preprocess): Partial<ProgramOptions> | undefined {
   if (options.dialect || options.apiChoice || !sources.some(({ text }) => text.includes('VULKAN'))) return undefined;
   const apiChoice = findApi(sources, { ...options, apiChoice: OPENGL_HABIT }, read);
   return apiChoice?.evidence === Evidence.openGlForm ? { apiChoice } : undefined;
 }
 
 /** Returns the API that the shaders are for, or undefined after a fatal error. It reports no diagnostics. */
-export function findApi(sources: Sources, options: GlslOptions, read = preprocess): ApiChoice | undefined {
+export function findApi(sources: Sources, options: ProgramOptions, read = preprocess): ApiChoice | undefined {
   try {
     return bestChoice(readUnits(sources, options, new Diagnostics(), read).units);
   } catch (error) {

@@ -2,7 +2,8 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { Intrinsic } from '../../ir/opcodes/intrinsics.js';
+import type { IntrinsicRow } from '../../ir/opcodes/intrinsic-row.js';
+import type { CoreIntrinsic } from '../../ir/opcodes/intrinsics.js';
 import { componentCount, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { type Type, vectorOf } from '../../ir/types.js';
 
@@ -21,8 +22,8 @@ export function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {
 /** Applies the operation to the operands unchanged. */
 export const direct = byOp((op) => (b, args, type) => b.emit(op, type, args));
 
-export function intrinsic(name: Intrinsic): Recipe {
-  return (b, args, type) => b.intrinsic(name, args, 0, type);
+export function intrinsic(which: CoreIntrinsic | IntrinsicRow): Recipe {
+  return (b, args, type) => b.intrinsic(which, args, 0, type);
 }
 
 /** Applies the operation after splatting scalar operands to the length of the result. */

@@ -1,4 +1,5 @@
 /** Finds the handler for an instruction that neither branches nor calls. */
+import { getOrInsert } from '../../ir/collections.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import {
   ATOMIC_OPERATIONS,
@@ -40,6 +41,7 @@ const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handle
 
 /** Caches the handlers of the core opcodes. */
 const found: (Handler | undefined)[] = [];
+const foundInExtensions = new Map<Spv, Handler | undefined>();
 
 function search(opcode: Spv): Handler | undefined {
   for (const handlers of BY_OPCODE) if (handlers[opcode]) return handlers[opcode];
@@ -51,7 +53,7 @@ function search(opcode: Spv): Handler | undefined {
 }
 
 export function handlerFor(opcode: Spv): Handler | undefined {
-  if (opcode > Spv.PtrDiff) return search(opcode);
+  if (opcode > Spv.PtrDiff) return getOrInsert(foundInExtensions, opcode, () => search(opcode));
   found[opcode] ??= search(opcode);
   return found[opcode];
 }

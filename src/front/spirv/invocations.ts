@@ -2,8 +2,8 @@
 import type { Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
+import { ALL_INTRINSICS, isIntrinsicName } from '../../ir/opcodes/all-intrinsics.js';
 import { ANY, FLOATS } from '../../ir/opcodes/info.js';
-import { INTRINSICS, isIntrinsicName } from '../../ir/opcodes/intrinsics.js';
 import { BOOL, U32, VOID } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { resultWords } from '../../spirv/grammar.js';
@@ -37,23 +37,27 @@ function inSubgroup(handler: Handler): Handler {
   };
 }
 
-/** The handler of an instruction that has a row in the table of intrinsics. */
+/** The handler of an instruction that has rows in the table of intrinsics. */
 export function intrinsicHandler(opcode: Spv): Handler | undefined {
-  for (const [name, row] of Object.entries(SPIRV_INTRINSICS)) {
+  const readings = Object.entries(SPIRV_INTRINSICS).flatMap(([name, row]) => {
     const form = [row, row.withImmediate].find((candidate) => candidate?.opcode === opcode);
-    if (!form || !isIntrinsicName(name)) continue;
-    const hasResult = resultWords(opcode) > 0;
-    const first = (hasResult ? 3 : 1) + (form.scoped ? 1 : 0);
-    const read: Handler = (r) => {
-      const { stages } = INTRINSICS[name];
-      if (stages) requireStage(r, ...stages);
-      const end = r.binary.length - (form === row ? 0 : 1);
-      const args = Array.from({ length: end - first }, (_, i) => r.value(first + i));
-      return r.b.intrinsic(name, args, form === row ? 0 : r.constant(end), hasResult ? r.resultType : VOID);
-    };
-    return form.scoped ? inSubgroup(read) : read;
-  }
-  return undefined;
+    return form && isIntrinsicName(name)
+      ? [{ row: ALL_INTRINSICS[name], scope: form.scope, hasImmediate: form !== row }]
+      : [];
+  });
+  if (readings.length === 0) return undefined;
+  const hasResult = resultWords(opcode) > 0;
+  const start = hasResult ? 3 : 1;
+  return (r) => {
+    const reading = readings.find(({ scope }) => scope === undefined || scope === r.constant(start));
+    if (!reading) throw new Unsupported(`${r.binary.name} on another scope than the subgroup`);
+    const { row, scope, hasImmediate } = reading;
+    if (row.stages) requireStage(r, ...row.stages);
+    const first = scope === undefined ? start : start + 1;
+    const end = r.binary.length - (hasImmediate ? 1 : 0);
+    const args = Array.from({ length: end - first }, (_, i) => r.value(first + i));
+    return r.b.intrinsic(row, args, hasImmediate ? r.constant(end) : 0, hasResult ? r.resultType : VOID);
+  };
 }
 
 /** Reads an operation in `SUBGROUP_OPERATIONS`, which takes a value and perhaps a lane index. */

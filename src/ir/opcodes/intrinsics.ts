@@ -1,29 +1,17 @@
 /**
- * The operations that the optimizer need not understand. They share the opcode `Op.intrinsic`, whose payload names a
+ * The operations that the optimizer need not understand. They share the opcode `Op.intrinsic`, whose payload is a
  * row of this table, and the row tells the validator, the analyses and the optimizer all that they know of one.
  *
  * To add an intrinsic, add a row here, a row for each front end that reads it and a row for each target that has it.
- * A target without a row reports an error at the instruction.
+ * A target without a row reports an error at the instruction. The rows that only Vulkan has are in `vulkan/`.
  */
-import type { Stage } from '../interface.js';
+
 import { isBytes, isScalarOrVector } from '../type-queries.js';
 import { BOOL, I32, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
 import { Effect, fixed, INTEGERS, type Signature, single, uniform } from './info.js';
+import { type IntrinsicInfo, intrinsicRows } from './intrinsic-row.js';
 import { Trait } from './traits.js';
-
-export interface IntrinsicInfo extends Signature {
-  /**
-   * `reads` and `writes` cover all that is visible outside the shader, and whatever the operands point to. An intrinsic
-   * reaches function, private and workgroup variables only through its operands. One with no effects may be merged with
-   * an equal one, but is never run where the author did not ask for it.
-   */
-  readonly effects: Effect;
-  readonly traits?: Trait;
-  /** Two invocations may get different results from the same operands. */
-  readonly varies?: boolean;
-  /** The stages that may use the intrinsic. If this is absent, all stages may. */
-  readonly stages?: readonly Stage[];
-}
+import type { VULKAN_INTRINSICS } from './vulkan/index.js';
 
 const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
 
@@ -131,13 +119,11 @@ const ROWS = {
   },
 } satisfies Record<string, IntrinsicInfo>;
 
-export type Intrinsic = keyof typeof ROWS;
+export const INTRINSICS = intrinsicRows(ROWS);
 
-export const INTRINSICS: Readonly<Record<Intrinsic, IntrinsicInfo>> = ROWS;
+export type CoreIntrinsic = keyof typeof ROWS;
+
+export type Intrinsic = CoreIntrinsic | keyof typeof VULKAN_INTRINSICS;
 
 /** A table of a target or a front end, with a row for each intrinsic that it supports. */
 export type IntrinsicTable<Row> = Readonly<Partial<Record<Intrinsic, Row>>>;
-
-export function isIntrinsicName(name: string): name is Intrinsic {
-  return Object.hasOwn(INTRINSICS, name);
-}

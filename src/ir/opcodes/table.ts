@@ -11,7 +11,7 @@ import { FLOAT_FUNCTIONS } from './floats.js';
 import { GEOMETRY } from './geometry.js';
 import { IMAGES } from './images.js';
 import { Effect, fixed, type Operation, type OpInfo, type Signature } from './info.js';
-import { INTRINSICS, type Intrinsic } from './intrinsics.js';
+import type { IntrinsicRow } from './intrinsic-row.js';
 import { INVOCATIONS } from './invocations.js';
 import { MEMORY } from './memory.js';
 import { Trait } from './traits.js';
@@ -94,7 +94,7 @@ interface Identified {
 
 /** The row that describes an instruction: its opcode's or, for an intrinsic, its own. */
 export function infoOf(inst: Identified): Pick<Entry, 'accepts' | 'effects'> & Pick<OpInfo, 'traits'> {
-  return inst.op === Op.intrinsic ? INTRINSICS[inst.payload as Intrinsic] : OPCODES[inst.op];
+  return inst.op === Op.intrinsic ? (inst.payload as IntrinsicRow) : OPCODES[inst.op];
 }
 
 /** Whether the opcode has any of `traits`. */

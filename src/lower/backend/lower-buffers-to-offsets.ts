@@ -11,7 +11,7 @@ import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { Intrinsic } from '../../ir/opcodes/intrinsics.js';
+import type { CoreIntrinsic } from '../../ir/opcodes/intrinsics.js';
 import { scalarOf, withScalar } from '../../ir/type-queries.js';
 import { BOOL, type Type, U32, VOID } from '../../ir/types.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
@@ -20,7 +20,7 @@ import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { buildOffset, type Offset, type OffsetOptions, variablesToLower } from './offsets.js';
 
 /** The intrinsic that does each atomic operation at an offset in a buffer. */
-const BUFFER_ATOMICS: Readonly<Partial<Record<Op, Intrinsic>>> = {
+const BUFFER_ATOMICS: Readonly<Partial<Record<Op, CoreIntrinsic>>> = {
   [Op.atomicLoad]: 'bufferAtomicLoad',
   [Op.atomicStore]: 'bufferAtomicStore',
   [Op.atomicAdd]: 'bufferAtomicAdd',

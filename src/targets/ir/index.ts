@@ -1,7 +1,7 @@
 /** The target `ir`: the optimized program in the IR's own text, for debugging. Any other target can compile that text. */
 
 import { CAPABILITY_NAMES, profileOf } from '../../features/capabilities.js';
-import { INTRINSICS } from '../../ir/opcodes/intrinsics.js';
+import { ALL_INTRINSICS } from '../../ir/opcodes/all-intrinsics.js';
 import { printModule } from '../../ir/print.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { reflectGeometry } from '../../reflect/emitted-vertices.js';
@@ -17,7 +17,7 @@ export const IR_TARGET: CodeTarget<string> = {
   costs: MACHINE_COSTS,
   frontEnd: { servesAnyTarget: true },
   takesLibraries: true,
-  intrinsics: INTRINSICS,
+  intrinsics: ALL_INTRINSICS,
   legalize,
   reflect: reflectGeometry,
   emit: (module) => ({ code: printModule(module) }),

@@ -1,6 +1,7 @@
 /** All that a Vulkan device can offer, by its features and extensions. A shader declares what it uses. */
 
 import { BIT_OPERATIONS, type Capability, NUMBER_TYPES, profileOf } from '../../features/capabilities.js';
+import { VULKAN_FEATURE_NAMES } from '../../features/vulkan.js';
 
 const IN_EVERY_VERSION: (readonly Capability[])[] = [
   BIT_OPERATIONS,
@@ -19,9 +20,8 @@ const IN_EVERY_VERSION: (readonly Capability[])[] = [
 export const VULKAN_1_0 = profileOf(...IN_EVERY_VERSION);
 
 /** Vulkan 1.1 and later. */
-export const VULKAN = profileOf(...IN_EVERY_VERSION, [
-  'subgroups',
-  'allSubgroupOperations',
-  'subgroupIds',
-  'reconvergence',
-]);
+export const VULKAN = profileOf(
+  ...IN_EVERY_VERSION,
+  ['subgroups', 'allSubgroupOperations', 'subgroupIds', 'reconvergence'],
+  VULKAN_FEATURE_NAMES,
+);

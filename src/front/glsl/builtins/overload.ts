@@ -143,7 +143,7 @@ function instances(variable: string | undefined, scalar: ScalarType): Type[] {
   return lengths.map((length) => vectorOf(scalar, length));
 }
 
-function typeIn(notation: string, generic: Type): Type {
+function typeIn(notation: string, generic: Type, typeNamed: (name: string) => Type): Type {
   const { scalar, length, column } = generic as MatrixType;
   if (notation === 'S') return scalar;
   if (notation === 'S3') return vectorOf(scalar, 3);
@@ -151,12 +151,10 @@ function typeIn(notation: string, generic: Type): Type {
   if (notation === 'Mcolumn') return column;
   if (notation === 'Mrow') return vectorOf(scalar, length);
   if (notation.length === 1) return generic;
-  return notation[1] === '<'
-    ? withScalar(generic, scalarOf(builtinType(notation.slice(2, -1))))
-    : builtinType(notation);
+  return notation[1] === '<' ? withScalar(generic, scalarOf(builtinType(notation.slice(2, -1)))) : typeNamed(notation);
 }
 
-export function expandFamily(name: string, from: Family): Overload[] {
+export function expandFamily(name: string, from: Family, typeNamed = builtinType): Overload[] {
   const overloads: Overload[] = [];
   for (const signature of from.signatures.split('; ')) {
     const [result, ...notations] = signature.split(/[(,)] ?/).filter(Boolean);
@@ -166,9 +164,13 @@ export function expandFamily(name: string, from: Family): Overload[] {
       const gates = [from.gate, arithmeticGate(scalar)];
       for (const generic of instances(variable, scalar)) {
         const parameters = marked.map(([notation, mark = 'in']) =>
-          parameter(typeIn(notation, generic), mark === 'const' ? 'in' : (mark as Direction), mark === 'const'),
+          parameter(
+            typeIn(notation, generic, typeNamed),
+            mark === 'const' ? 'in' : (mark as Direction),
+            mark === 'const',
+          ),
         );
-        overloads.push(overload(name, typeIn(result, generic), parameters, gates, from.recipes[name], from));
+        overloads.push(overload(name, typeIn(result, generic, typeNamed), parameters, gates, from.recipes[name], from));
       }
     }
   }

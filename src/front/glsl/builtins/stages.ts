@@ -1,6 +1,6 @@
 /** The built-in functions that only one stage has. */
 import { Derivative, Op } from '../../../ir/op.js';
-import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
 import { direct, identity, operations, type Recipe } from '../../shared/recipes.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage } from '../language/gates.js';
@@ -27,7 +27,7 @@ function interpolation(name: string, operands: string): Family {
   return family(`T(memory T${operands})`, TRANSCENDENTAL_FLOATS, gate, operations(name), { checkArguments });
 }
 
-function onStream(name: Intrinsic): Recipe {
+function onStream(name: CoreIntrinsic): Recipe {
   return (b, [stream]) => b.intrinsic(name, [], stream ? Number(stream.value) : 0);
 }
 

@@ -77,8 +77,14 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
   return viable.reduce((a, b) => (distance(b) < distance(a) ? b : a));
 }
 
+function allOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] | undefined {
+  const core = builtinOverloads(name, args[0]?.type);
+  const added = c.extensions?.overloads(name, args[0]?.type);
+  return core && added ? [...core, ...added] : (core ?? added);
+}
+
 export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
-  return builtinOverloads(name, args[0]?.type)?.filter(({ gates }) => c.language.hasAll(gates)) ?? NONE;
+  return allOverloads(c, name, args)?.filter(({ gates }) => c.language.hasAll(gates)) ?? NONE;
 }
 
 export function spellCall(name: string, args: readonly Typed[]): string {
@@ -102,7 +108,7 @@ function resolveWithConversions(
   args: readonly Expr[],
   span: Span,
 ): Candidate {
-  const all = builtinOverloads(name.text, args[0]?.type);
+  const all = allOverloads(c, name.text, args);
   const viable: Candidate[] = own.filter((fn) => accepts(c, fn, args));
   for (const builtin of all ?? NONE) {
     if (accepts(c, builtin, args) && c.language.hasAll(builtin.gates) && !exactMatch(own, builtin.parameters))

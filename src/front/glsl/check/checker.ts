@@ -21,13 +21,18 @@ import type { Language } from '../language/language.js';
 import type { GlslOptions } from '../language/options.js';
 import type { Word } from '../language/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree/tree.js';
+import type { Extensions } from './extensions.js';
 import { Feedback } from './feedback.js';
 import { type ScopeSymbol, Scopes } from './scopes.js';
 import { summarize } from './types.js';
 
+export interface ProgramOptions extends GlslOptions {
+  extensions?: Extensions;
+}
+
 /** Thrown to restart the front end, when a shader turns out to need different options. */
 export class ReadAgain {
-  constructor(readonly changes: Partial<GlslOptions>) {}
+  constructor(readonly changes: Partial<ProgramOptions>) {}
 }
 
 /** The state that the shaders of one stage share while they are checked. */
@@ -44,7 +49,7 @@ export class Program {
   readonly budget: Budget;
 
   constructor(
-    readonly options: GlslOptions,
+    readonly options: ProgramOptions,
     readonly diagnostics: Diagnostics,
   ) {
     this.budget = new Budget(diagnostics);
@@ -103,11 +108,13 @@ export class Checker {
   sawReturn = false;
   stream = 0;
   readonly feedback: Feedback;
+  readonly extensions: Extensions | undefined;
 
   constructor(
     readonly program: Program,
     readonly language: Language,
     words: readonly Word[],
+    enablesExtensions: boolean,
   ) {
     this.definition = { span: NO_SPAN, parameters: [], body: [], calls: [], callsAhead: false };
     this.unit = {
@@ -123,7 +130,9 @@ export class Checker {
     this.feedback = new Feedback(program.diagnostics);
     this.scopes = new Scopes(words.length);
     this.functions = new Array(words.length).fill(undefined);
-    this.keywords = words.map(({ text }) => keywordNamed(text));
+    this.extensions = program.options.extensions;
+    const added = enablesExtensions ? this.extensions : undefined;
+    this.keywords = words.map(({ text }) => keywordNamed(text) ?? added?.keyword(text));
   }
 
   error(span: Span, message: string, hint?: string): void {

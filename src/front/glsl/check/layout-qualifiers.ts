@@ -115,8 +115,13 @@ export function addLayoutQualifier(
 ): void {
   const name = c.language.es ? written : written.toLowerCase();
   const { gate, field, takesNumber } =
-    layoutWords.get(name) ?? findLayoutWord(name) ?? c.fail(span, `there is no layout qualifier '${written}'`);
-  if (!c.has(gate)) c.fail(span, `'${name}' ${c.language.explain(gate)}`);
+    layoutWords.get(name) ??
+    findLayoutWord(name) ??
+    c.extensions?.layout(name) ??
+    c.fail(span, `there is no layout qualifier '${written}'`);
+  // An extension may allow a word of the core in more places.
+  const wider = c.has(gate) ? gate : `${gate} ${c.extensions?.layout(name)?.gate ?? ''}`.trim();
+  if (!c.has(wider)) c.fail(span, `'${name}' ${c.language.explain(wider)}`);
   if (OPENGL_ONLY.includes(name)) c.noteApi(ONLY_IN.opengl);
   else if (gate === 'vulkan') c.noteApi(ONLY_IN.vulkan);
   if (takesNumber !== (value !== undefined)) c.fail(span, `'${name}' ${takesNumber ? 'needs a' : 'takes no'} value`);
@@ -126,7 +131,7 @@ export function addLayoutQualifier(
   const limit = field === 'location' ? LIMITS.location : 2 ** 32 - 1;
   if (Number(value?.detail) > limit) c.fail(span, `this ${name} is past the limit of ${limit}`);
   q.layout ??= {};
-  const layout = q.layout as Record<LayoutField, string | number | undefined>;
+  const layout = q.layout as Record<string, string | number | undefined>;
   const setting = value ? Number(value.detail) : name;
   if (layout[field] !== undefined && field !== 'packing' && field !== 'order') {
     c.require(`${ANY_QUALIFIER_ORDER} ${gates.ENHANCED_LAYOUTS} es300`, span, `repeating '${name}'`);

@@ -7,7 +7,7 @@ import { arrayOf, I32, type Space, structOf, type Type } from '../../../ir/types
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { ABANDONED } from '../../shared/abandoned.js';
-import { type BuiltinVariable, MAX } from '../builtins/declarations.js';
+import { type BuiltinName, type BuiltinVariable, MAX } from '../builtins/declarations.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { builtinMeanings, perVertexMembers } from '../builtins/variables.js';
@@ -96,7 +96,8 @@ function builtinConstant(c: Checker, name: string, type: Type, value: Value, spa
 export function findBuiltin(c: Checker, name: string, span: Span, force = false): ScopeSymbol | undefined {
   let symbol = c.builtins.get(name);
   if (symbol) return symbol;
-  const meaning = builtinMeanings(name).find(({ gate }) => force || c.has(gate));
+  const isOpen = ({ gate }: BuiltinName): boolean => force || c.has(gate);
+  const meaning = builtinMeanings(name).find(isOpen) ?? c.extensions?.meanings(name).find(isOpen);
   if (name === 'gl_in' || name === 'gl_out') symbol = createVertexArray(c, name, span);
   else if (name === 'gl_WorkGroupSize' && c.has('compute')) {
     if (!c.localSize.size) c.fail(span, "'gl_WorkGroupSize' is used before the workgroup size is declared");
@@ -178,8 +179,8 @@ export function undeclared(c: Checker, name: Word, span: Span, what = ''): never
   if (c.poisoned.has(name)) throw ABANDONED;
   c.poisoned.add(name);
   const { text } = name;
-  const keyword = c.keywords[name.id];
-  const meanings = builtinMeanings(text).map(({ gate }) => gate);
+  const keyword = c.keywords[name.id] ?? c.extensions?.keyword(text);
+  const meanings = [...builtinMeanings(text), ...(c.extensions?.meanings(text) ?? [])].map(({ gate }) => gate);
   const gate = meanings.join(' ') || keyword?.gates.find((needed) => !c.has(needed));
   if (gate && keyword?.reserved !== gate) c.fail(span, `'${text}' ${c.language.explain(gate)}`);
   if (!what && (c.functions[name.id] || isBuiltinFunction(text))) c.fail(span, `'${text}' is a function, not a value`);

@@ -1,4 +1,5 @@
 /** The known GLSL extensions, by their names without `GL_`. */
+import type { Capability } from '../../../features/capabilities.js';
 import { ALWAYS, DESKTOP, type Gate } from './gates.js';
 import { isListed, wordsIn } from './lists.js';
 
@@ -99,7 +100,7 @@ const IMPLIED: [string, string][] = [
   ['EXT_control_flow_attributes2', 'EXT_control_flow_attributes'],
 ];
 
-/** A feature that the IR cannot express. A shader may enable its extension, and only the first use is an error. */
+/** A feature that tepui lacks, unless it is among the `AddedExtensions`. A shader may enable its extension, and only the first use is an error. */
 export type UnsupportedFeature = readonly [feature: string, extensions: RegExp, wordsOfItsUse: RegExp];
 
 const UNSUPPORTED: UnsupportedFeature[] = [
@@ -127,6 +128,19 @@ const UNSUPPORTED: UnsupportedFeature[] = [
   ['bfloat16 and 8-bit floats', /^EXT_(bfloat16|float_e\dm\d)$/, /^(bfloat16_t|bf16vec\d|floate\dm\d_t|fe\dm\dvec\d)$/],
   ['SPIR-V intrinsics', /^EXT_spirv_intrinsics$/, /^spirv_/],
 ];
+
+/** An extension that is not in this file, because only some bundles have it. */
+export interface AddedExtension {
+  /** Where it can be enabled. */
+  readonly gate: Gate;
+  readonly implies: readonly string[];
+  /** Its macro is defined only for a target that has this. */
+  readonly capability: Capability | undefined;
+}
+
+export interface AddedExtensions {
+  extension(name: string): AddedExtension | undefined;
+}
 
 let gates: Map<string, Gate> | undefined;
 

@@ -10,7 +10,7 @@ import {
   OPENGL_HABIT,
 } from '../../../ir/conventions.js';
 import { STAGES, type Stage } from '../../../ir/interface.js';
-import { extensionGate, impliedExtensions } from './extensions.js';
+import { type AddedExtensions, extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
 import { wordsIn } from './lists.js';
 import type { Dialect } from './options.js';
@@ -65,6 +65,8 @@ export class Language {
   readonly api: Api;
   /** The choice of `api`, with the strongest evidence for it so far. */
   apiChoice: ApiChoice;
+  /** Whether the shader has enabled one of the `added` extensions. */
+  usesAdded = false;
   private readonly compatibility: boolean;
   private readonly enabled = new Set(['ARB_texture_rectangle']);
   private answers: Map<Gate, boolean>;
@@ -74,6 +76,7 @@ export class Language {
     readonly stage: Stage,
     readonly dialect: Dialect | undefined,
     assumed?: ApiChoice,
+    readonly added?: AddedExtensions,
   ) {
     this.version = version.number;
     this.es = version.es;
@@ -103,12 +106,14 @@ export class Language {
   }
 
   supports(extension: string): boolean {
-    const gate = extensionGate(extension);
+    const gate = extensionGate(extension) ?? this.added?.extension(extension)?.gate;
     return gate !== undefined && this.has(gate);
   }
 
   setExtension(name: string, on: boolean): void {
-    if (on) for (const extension of [name, ...impliedExtensions(name)]) this.enabled.add(extension);
+    const added = this.added?.extension(name);
+    this.usesAdded ||= on && added !== undefined;
+    if (on) for (const extension of [name, ...(added?.implies ?? impliedExtensions(name))]) this.enabled.add(extension);
     else if (!this.enabled.delete(name)) return;
     this.answers = this.findAnswers();
   }

@@ -1,8 +1,10 @@
 /** The sources and options that the GLSL front end takes. */
+
 import type { ApiChoice } from '../../../ir/conventions.js';
 import type { Stage } from '../../../ir/interface.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
 import type { ExtensionTarget } from './extension-needs.js';
+import type { AddedExtensions } from './extensions.js';
 
 export interface GlslSource {
   name: string;
@@ -24,6 +26,8 @@ export interface GlslOptions {
   dialect?: Dialect;
   /** Only the extensions that this target supports have their macros defined. By default, all do. */
   target?: ExtensionTarget;
+  /** The extensions in `vulkan/`. Without them, a shader that uses one is refused. */
+  extensions?: AddedExtensions;
   /** The API to assume, unless the source has stronger evidence of the other. This enforces no rules. */
   apiChoice?: ApiChoice;
   defines?: Record<string, string | number | boolean>;

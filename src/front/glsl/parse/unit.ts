@@ -30,7 +30,8 @@ function parseGlobal(p: Parser): void {
 /** Parses and checks one shader. If any error was reported, the unit must not be used. */
 export function parseUnit(input: Preprocessed, program: Program): Unit {
   const { language } = input;
-  const c = new Checker(program, language, input.words.all);
+  const enablesAdded = input.extensionChanges.some(({ name }) => language.added?.extension(name));
+  const c = new Checker(program, language, input.words.all, enablesAdded);
   const p = new Parser(input, c);
   const start = p.span;
   for (p.applyExtensions(); !p.at(Tok.end); p.applyExtensions()) {

@@ -79,6 +79,8 @@ const MULTI_DRAW_DIRECTIVE = /#[ \t]*extension[ \t]+GL_ANGLE_multi_draw\b/;
 
 function hasExtensionMacro({ language, options: { target }, files }: Preprocessor, name: string): boolean {
   if (!language.supports(name) || (target && !canHonour(name, target, language.stage))) return false;
+  const needed = language.added?.extension(name)?.capability;
+  if (target && needed && !target.capabilities[needed]) return false;
   return name !== 'ANGLE_multi_draw' || files.some(({ file }) => MULTI_DRAW_DIRECTIVE.test(file.text));
 }
 

@@ -122,7 +122,13 @@ export class Preprocessor implements WordSource {
     this.open(source);
     this.spans = new Int32Array(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
     this.tokens = new Array(this.spans.length);
-    this.language = new Language(readVersion(this), options.stage, options.dialect, options.apiChoice);
+    this.language = new Language(
+      readVersion(this),
+      options.stage,
+      options.dialect,
+      options.apiChoice,
+      options.extensions,
+    );
     this.lexer.continuesComments = continuesComments(this.language);
   }
 

@@ -31,7 +31,8 @@ export function extension(p: Preprocessor): void {
     p.error('in GLSL ES, #extension must come before all declarations');
   }
   const isSupported = fullName !== name && language.supports(name);
-  const feature = isSupported ? undefined : unsupportedFeature(name);
+  const isAdded = language.added?.extension(name) !== undefined;
+  const feature = isSupported || isAdded ? undefined : unsupportedFeature(name);
   if (fullName === 'all' && (behavior === 'require' || behavior === 'enable')) {
     p.error(`all extensions can be set to 'warn' or 'disable', but not to '${behavior}'`);
   } else if (fullName === 'all' || isSupported) {
@@ -41,18 +42,19 @@ export function extension(p: Preprocessor): void {
   } else if (feature) {
     if (on) p.unsupported.add(feature);
   } else {
-    const message = `the extension ${fullName} is not supported${extensionGate(name) ? ` in ${language.name}` : ''}`;
+    const message = `the extension ${fullName} is not supported${isAdded || extensionGate(name) ? ` in ${language.name}` : ''}`;
     if (behavior === 'require') p.error(message);
     else if (on) p.diagnostics.warn(p.at, message);
   }
 }
 
 /** Reports the first use of a feature whose extension is enabled but not supported. */
-export function refuseUnsupported({ unsupported, words, tokens, spans, diagnostics }: Preprocessor): void {
+export function refuseUnsupported({ unsupported, words, tokens, spans, diagnostics, language }: Preprocessor): void {
+  const where = language.added ? '' : ' on WebGPU';
   for (const [feature, , spellings] of unsupported) {
     const uses = new Set(words.all.filter((word) => spellings.test(word.text)));
     const index = tokens.findIndex((word) => uses.has(word));
     if (index >= 0)
-      diagnostics.fatal(spans[index], `'${tokens[index].text}' needs ${feature}, which tepui does not support`);
+      diagnostics.fatal(spans[index], `'${tokens[index].text}' needs ${feature}, which tepui does not support${where}`);
   }
 }

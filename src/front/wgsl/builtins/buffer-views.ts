@@ -1,5 +1,5 @@
 /** The built-in functions that give a type to the bytes of a `buffer`. */
-import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
 import type { Recipe } from '../../shared/recipes.js';
 import { isHostShareable, typeName } from '../types/queries.js';
 import { type BufferType, pointerTo, Trait, type Type, U32 } from '../types/types.js';
@@ -33,7 +33,7 @@ function fitsIn(buffer: BufferType, type: Type): Check {
 }
 
 const viewRecipe =
-  (name: Intrinsic): Recipe =>
+  (name: CoreIntrinsic): Recipe =>
   (b, args, type) =>
     b.intrinsic(name, args, 0, type);
 

@@ -46,7 +46,10 @@ export function writeEntryPoint(code: Code): void {
   if (stage === 'geometry') sections.require(SpvCapability.Geometry);
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
   if (stage === 'compute') declareOpenWorkgroup(code);
-  for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+  for (const mode of executionModes(code)) {
+    sections.requireFor('ExecutionMode', mode[0]);
+    sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+  }
   if (module.modes.maximalReconvergence) sections.requireExtension('SPV_KHR_maximal_reconvergence');
   if (module.modes.subgroupUniformControlFlow) sections.requireExtension('SPV_KHR_subgroup_uniform_control_flow');
   for (const control of module.modes.floatControls ?? []) writeFloatControl(code, id, control);

@@ -46,9 +46,9 @@ const intrinsic: Writer = (code, inst) => {
   const row = SPIRV_INTRINSICS[inst.intrinsic] ?? code.refuse(`has no '${inst.intrinsic}'`);
   const form = (inst.imm !== 0 && row.withImmediate) || row;
   const operands = code.idsOf(inst.args);
-  if (form.scoped) code.sections.require(SpvCapability.GroupNonUniform);
+  if (!form.capabilities) code.sections.requireFor('Op', form.opcode);
   for (const capability of form.capabilities ?? []) code.sections.require(capability);
-  if (form.scoped) operands.unshift(code.types.uint(Scope.Subgroup));
+  if (form.scope !== undefined) operands.unshift(code.types.uint(form.scope));
   if (form !== row) operands.push(code.types.uint(inst.imm));
   return [form.opcode, ...operands];
 };

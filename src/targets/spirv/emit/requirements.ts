@@ -1,8 +1,10 @@
-/** The SPIR-V capabilities that images, built-ins and variables take, and the extensions that those take. */
+/** The SPIR-V capabilities that images, built-ins and variables take. */
+
 import type { Builtin, Stage } from '../../../ir/interface.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { containsType } from '../../../ir/type-queries.js';
 import type { ImageType, Space, Type } from '../../../ir/types.js';
+import { BUILTINS } from '../../../spirv/enumerants.js';
 import { type ImageFormat, SpvCapability } from '../../../spirv/enums.generated.js';
 import { capabilityOf } from '../../../spirv/grammar.js';
 
@@ -49,7 +51,7 @@ export function builtinCapability(builtin: Builtin, stage: Stage, minor: number)
   if (builtin === 'pointSize' && stage !== 'vertex') {
     return stage === 'geometry' ? SpvCapability.GeometryPointSize : SpvCapability.TessellationPointSize;
   }
-  return BUILTIN_CAPABILITIES[builtin];
+  return BUILTIN_CAPABILITIES[builtin] ?? capabilityOf('BuiltIn', BUILTINS.toSpirv(builtin) ?? 0);
 }
 
 const STORAGE_16: Partial<Record<Space, SpvCapability>> = {
@@ -94,44 +96,4 @@ export function indexingCapabilities(element: Type, space: Space): [dynamic: Spv
   return image?.usage === 'storage'
     ? [SpvCapability.StorageImageArrayDynamicIndexing, SpvCapability.StorageImageArrayNonUniformIndexing]
     : [SpvCapability.SampledImageArrayDynamicIndexing, SpvCapability.SampledImageArrayNonUniformIndexing];
-}
-
-/**
- * Runs of the capabilities that the writer declares, with their extension and the minor version whose core has them.
- */
-const EXTENSIONS: readonly (readonly [first: SpvCapability, last: SpvCapability, name: string, minor?: number])[] = [
-  [SpvCapability.DrawParameters, SpvCapability.DrawParameters, 'KHR_shader_draw_parameters', 3],
-  [SpvCapability.StorageBuffer16BitAccess, SpvCapability.StorageInputOutput16, 'KHR_16bit_storage', 3],
-  [SpvCapability.MultiView, SpvCapability.MultiView, 'KHR_multiview', 3],
-  [SpvCapability.StorageBuffer8BitAccess, SpvCapability.StoragePushConstant8, 'KHR_8bit_storage', 5],
-  [SpvCapability.DenormPreserve, SpvCapability.RoundingModeRTZ, 'KHR_float_controls', 4],
-  [SpvCapability.FloatControls2, SpvCapability.FloatControls2, 'KHR_float_controls2'],
-  [SpvCapability.Int64ImageEXT, SpvCapability.Int64ImageEXT, 'EXT_shader_image_int64'],
-  [
-    SpvCapability.ShaderViewportIndexLayerEXT,
-    SpvCapability.ShaderViewportIndexLayerEXT,
-    'EXT_shader_viewport_index_layer',
-  ],
-  [
-    SpvCapability.ShaderNonUniform,
-    SpvCapability.StorageTexelBufferArrayNonUniformIndexing,
-    'EXT_descriptor_indexing',
-    5,
-  ],
-  [
-    SpvCapability.DemoteToHelperInvocation,
-    SpvCapability.DemoteToHelperInvocation,
-    'EXT_demote_to_helper_invocation',
-    6,
-  ],
-  [SpvCapability.AtomicFloat32MinMaxEXT, SpvCapability.AtomicFloat16MinMaxEXT, 'EXT_shader_atomic_float_min_max'],
-  [SpvCapability.AtomicFloat32AddEXT, SpvCapability.AtomicFloat64AddEXT, 'EXT_shader_atomic_float_add'],
-  [SpvCapability.AtomicFloat16AddEXT, SpvCapability.AtomicFloat16AddEXT, 'EXT_shader_atomic_float16_add'],
-];
-
-/** The extension that provides a capability in SPIR-V 1.`minor`, or undefined if the core has it. */
-export function extensionFor(capability: SpvCapability, minor: number): string | undefined {
-  const [, , name, inCoreFrom = Infinity] =
-    EXTENSIONS.find(([first, last]) => capability >= first && capability <= last) ?? [];
-  return name && minor < inCoreFrom ? `SPV_${name}` : undefined;
 }

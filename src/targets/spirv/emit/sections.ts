@@ -1,7 +1,6 @@
 /** The sections of a module. They may be filled in any order, and are joined in that of SPIR-V section 2.4. */
 import { AddressingModel, type Decoration, MemoryModel, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
-import { HEADER_WORDS, MAGIC, MAX_ID_BOUND } from '../../../spirv/grammar.js';
-import { extensionFor } from './requirements.js';
+import { capabilityOf, extensionFor, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND } from '../../../spirv/grammar.js';
 import { type Instruction, stringWords, TooLarge, Words } from './words.js';
 
 /** Names are cut here, so that none can overflow its instruction. */
@@ -39,6 +38,12 @@ export class Sections {
     this.capabilities.add(capability);
     const extension = extensionFor(capability, this.minor);
     if (extension) this.requireExtension(extension);
+  }
+
+  /** Declares the capability that the grammar gives for an opcode or an enumerant, if there is one. */
+  requireFor(kind: Kind, value: number): void {
+    const capability = capabilityOf(kind, value);
+    if (capability !== undefined) this.require(capability);
   }
 
   requireExtension(name: string): void {

@@ -1,0 +1,29 @@
+/**
+ * The features of Vulkan that have no lowering, and what in a module needs each. They are checked as soon as a module is
+ * read, so the passes of a target that lacks one never see it.
+ */
+import type { Builtin, Modes, Stage } from '../ir/interface.js';
+import type { Inst, Variable } from '../ir/nodes.js';
+import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
+import { CLOCK_INTRINSICS } from '../ir/opcodes/vulkan/clock.js';
+import type { Space, Type } from '../ir/types.js';
+import type { Capability } from './capabilities.js';
+
+/** A module needs the feature if it has any of these. */
+export interface Uses {
+  readonly stages?: readonly Stage[];
+  readonly modes?: readonly (keyof Modes)[];
+  readonly intrinsics?: IntrinsicTable<unknown>;
+  readonly builtins?: readonly Builtin[];
+  readonly spaces?: readonly Space[];
+  readonly variable?: (variable: Variable) => boolean;
+  /** Tests the type of each value and variable, and all the parts of that type. */
+  readonly type?: (type: Type) => boolean;
+  readonly instruction?: (inst: Inst) => boolean;
+}
+
+export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
+  shaderClock: { intrinsics: CLOCK_INTRINSICS },
+};
+
+export const VULKAN_FEATURE_NAMES = Object.keys(VULKAN_FEATURES) as Capability[];

@@ -1,0 +1,10 @@
+/** Every intrinsic by name, for code that reads names from text or from a user. */
+import type { IntrinsicRow } from './intrinsic-row.js';
+import { INTRINSICS, type Intrinsic } from './intrinsics.js';
+import { VULKAN_INTRINSICS } from './vulkan/index.js';
+
+export const ALL_INTRINSICS: Readonly<Record<Intrinsic, IntrinsicRow>> = { ...INTRINSICS, ...VULKAN_INTRINSICS };
+
+export function isIntrinsicName(name: string): name is Intrinsic {
+  return Object.hasOwn(ALL_INTRINSICS, name);
+}
