@@ -27,7 +27,7 @@ interface ActiveUniform extends Uniform {
 }
 
 /** The number that a call leaves in the array that it is given. */
-function output(call: (result: Int32Array) => unknown): number {
+export function output(call: (result: Int32Array) => unknown): number {
   const result = new Int32Array(1);
   call(result);
   return result[0];

@@ -5,10 +5,10 @@ import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Context, Target } from '../targets/target.js';
-import { VERTEX_QUADS } from '../targets/wasm/emit/vertex.js';
 import type { Framebuffer } from './raster/framebuffer.js';
-import type { Triangle } from './raster/triangle.js';
-import type { CornerValues, Varyings } from './raster/varyings.js';
+import type { Primitive } from './raster/primitive.js';
+import type { Varyings } from './raster/varyings.js';
+import type { VertexBatch } from './raster/vertex-batch.js';
 import type { Handle } from './texture.js';
 import type { Usage } from './usage.js';
 
@@ -38,13 +38,13 @@ export interface EngineOptions {
 export type Extent = readonly [number, number, number];
 
 /** The most vertices or fragments in a batch. */
-export const BATCH_SIZE = 4 * VERTEX_QUADS;
+export const BATCH_SIZE = 64;
 
 /** The value in `Batch.helpers` for a fragment that has been discarded. */
 export const DISCARDED = 2;
 
 /**
- * A batch of vertices, or of one triangle's fragments. Four consecutive fragments form a quad, in which bit 0 of the
+ * A batch of vertices, or of one primitive's fragments. Four consecutive fragments form a quad, in which bit 0 of the
  * lane is x and bit 1 is y.
  */
 export interface Batch {
@@ -59,13 +59,7 @@ export interface Batch {
   describe(lane: number): string;
 }
 
-export interface Primitive {
-  readonly corners: CornerValues;
-  readonly triangle: Triangle;
-  readonly id: number;
-}
-
-/** Shades the triangles of one draw in order. It may queue them until `finish`. */
+/** Shades the primitives of one draw in order. It may queue them until `finish`, but must not keep the object. */
 export interface FragmentSink {
   draw(primitive: Primitive): void;
   finish(): void;
@@ -83,13 +77,16 @@ export interface Executable {
   readonly usage: Usage;
   bind(resources: Resources): void;
   dispatch(groups: Extent): void;
-  shade(batch: Batch): void;
-  /** Returns the value that an invocation of the last batch wrote to an output. */
-  output(variable: Variable, lane: number): Value;
+  /** Runs a vertex shader, and returns the scalars of `outputs` for each invocation in turn. */
+  shadeVertices(batch: VertexBatch, outputs: readonly Variable[]): ArrayLike<Scalar>;
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink;
 }
 
+/** A module in the interpreter, which can also run single batches and functions. */
 export interface Callable extends Executable {
+  shade(batch: Batch): void;
+  /** Returns the value that an invocation of the last batch wrote to an output. */
+  output(variable: Variable, lane: number): Value;
   /** Calls a function. For a pointer parameter, `args` has the initial pointee, or undefined to leave it unset. */
   call(fn: Func, args: readonly (Value | undefined)[]): CallResult;
 }

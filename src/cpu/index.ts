@@ -85,7 +85,7 @@ type Method = 'dispatch' | 'render';
 
 /** The program for a method, on the preferred engine and on the interpreter. Each is compiled on first use. */
 interface Pipeline {
-  readonly preferred: () => Program;
+  preferred: () => Program;
   readonly interpreted: () => Program;
 }
 
@@ -196,27 +196,41 @@ export function loadShader(
     );
   };
 
+  /** `simd` may refuse a shader only once it knows the state of a job. It does so before any of the job has run. */
+  const runJob = <T>(pipeline: Pipeline, bindings: Bindings, job: (program: Program) => T): T => {
+    const program = programFor(pipeline, bindings);
+    try {
+      return job(program);
+    } catch (error) {
+      if (!(error instanceof CompileError && fallback)) throw error;
+      pipeline.preferred = pipeline.interpreted;
+      return job(pipeline.interpreted());
+    }
+  };
+
   const bound = (base: Bindings): Shader => ({
     async dispatch(groups, given = {}) {
       const bindings = merge(base, withFields('the bindings', given, BINDING_FIELDS));
-      const program = programFor(pipelines.dispatch, bindings);
-      const compute = stageOf(program, 'compute', 'dispatch');
-      if (!Array.isArray(groups) || groups.length > 3)
-        throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
-      const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
-      bindResources(program, bindings, true);
-      program.run(() => compute.dispatch([x, y, z]));
+      runJob(pipelines.dispatch, bindings, (program) => {
+        const compute = stageOf(program, 'compute', 'dispatch');
+        if (!Array.isArray(groups) || groups.length > 3)
+          throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
+        const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
+        bindResources(program, bindings, true);
+        program.run(() => compute.dispatch([x, y, z]));
+      });
     },
     async render(settings) {
       const bindings = merge(base, withFields('the options of render', settings, RENDER_FIELDS));
-      const program = programFor(pipelines.render, bindings);
-      const fragment = stageOf(program, 'fragment', 'render');
-      const { convention = apiOf(fragment.module.conventions) } = settings;
-      oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
-      const own = (program.stage('vertex') ?? fragment).module.conventions;
-      const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
-      bindResources(program, bindings, true);
-      return program.run(() => renderPicture(program, fragment, settings, { api: convention, depthRange }));
+      return runJob(pipelines.render, bindings, (program) => {
+        const fragment = stageOf(program, 'fragment', 'render');
+        const { convention = apiOf(fragment.module.conventions) } = settings;
+        oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
+        const own = (program.stage('vertex') ?? fragment).module.conventions;
+        const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
+        bindResources(program, bindings, true);
+        return program.run(() => renderPicture(program, fragment, settings, { api: convention, depthRange }));
+      });
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       if (typeof name !== 'string') throw new TypeError("call takes a function's name first");

@@ -1,22 +1,24 @@
 /** Implements `Shader.render`: builds the draw call and the framebuffer from the caller's options. */
 
+import { colorOutputs } from '../interface/color-outputs.js';
 import { varyingsOf } from '../interface/slots.js';
 import { Builder } from '../ir/builder.js';
 import { endOf } from '../ir/cursor.js';
 import { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { countScalars, scalarOf } from '../ir/type-queries.js';
+import { countScalars } from '../ir/type-queries.js';
 import { F32, type Type, VOID, vectorOf } from '../ir/types.js';
 import type { Scalar } from '../ir/values.js';
 import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings } from './bindings.js';
+import { type BlendOptions, blendsOf } from './blend-options.js';
 import type { Executable } from './engine.js';
 import { interpreterEngine } from './interpreter/engine.js';
 import type { Program } from './program.js';
-import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
-import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
-import type { Convention, Viewport } from './raster/triangle.js';
+import { type DrawCall, draw } from './raster/draw.js';
+import type { Convention, Viewport } from './raster/framebuffer.js';
+import { assemblePrimitives, TOPOLOGIES, type Topology } from './raster/topology.js';
 import { assemble, scalarsOf } from './scalars.js';
 import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
 
@@ -45,6 +47,12 @@ export interface RenderOptions extends Bindings {
   cull?: 'front' | 'back';
   /** Adds a depth buffer that starts at 1. */
   depthTest?: Comparison;
+  /** With `false`, fragments are tested against the depth buffer but leave it as it is. */
+  depthWrite?: boolean;
+  /** How the colours are blended with those that are there: one state for all attachments, or a list by location. */
+  blend?: BlendOptions | readonly (BlendOptions | undefined)[];
+  /** The colour of the blend factors `constant` and `constant-alpha`. Transparent black by default. */
+  blendConstant?: readonly number[];
   /** Transparent black by default. */
   clearColor?: readonly number[];
   /** With `float`, float outputs go unclamped into a `Float32Array`, not into a `Uint8ClampedArray`. */
@@ -56,7 +64,8 @@ export interface RenderOptions extends Bindings {
 }
 
 export const RENDER_FIELDS = [
-  ...['width', 'height', 'format', 'clearColor', 'into', 'depthTest', 'cull', 'convention'],
+  ...['width', 'height', 'format', 'clearColor', 'into', 'depthTest', 'depthWrite', 'blend', 'blendConstant'],
+  ...['cull', 'convention'],
   ...['attributes', 'topology', 'indices', 'vertexCount', 'instanceCount', ...BINDING_FIELDS],
 ];
 
@@ -121,8 +130,17 @@ function readAttributes(
   );
 }
 
-function reader(program: Program, attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall['attribute'] {
-  return (input) =>
+function readers(
+  program: Program,
+  attributes: ReadonlyMap<string, Required<Attribute>>,
+): Pick<DrawCall, 'attribute' | 'array'> {
+  const array: DrawCall['array'] = (input) => {
+    const { name, type } = input;
+    const given = attributes.get(name);
+    const fits = type.kind === 'vector' || given?.size === countScalars(type);
+    return fits && program.declaredType(input) === type ? given : undefined;
+  };
+  const attribute: DrawCall['attribute'] = (input) =>
     program.reader(input, (part) => {
       const attribute = attributes.get(part);
       if (!attribute) return undefined;
@@ -135,6 +153,7 @@ function reader(program: Program, attributes: ReadonlyMap<string, Required<Attri
         return scalars;
       };
     });
+  return { attribute, array };
 }
 
 /** Builds the default attribute of a full-screen draw, in which every vector of the input is (u, v, 0, 1). */
@@ -159,9 +178,9 @@ function coveringCall(program: Program, vertex: Executable, options: RenderOptio
   }
   const frontFacing = convention === 'opengl' ? [0, 1, 2, 3] : [0, 2, 1, 3];
   return {
-    triangles: assembleTriangles('triangle-strip', frontFacing, convention),
+    primitives: assemblePrimitives('triangle-strip', Uint32Array.from(frontFacing), convention),
     instances: 1,
-    attribute: reader(program, attributes),
+    ...readers(program, attributes),
   };
 }
 
@@ -177,12 +196,12 @@ function geometryCall(program: Program, vertex: Executable, options: RenderOptio
   const length = options.vertexCount ?? indices?.length ?? Math.min(...counts);
   if (length === Infinity) throw new RangeError('no attribute says how many vertices there are: give vertexCount');
   wholeNumber('vertexCount', length, 0, indices?.length);
-  const vertices: number[] = [];
-  for (let i = 0; i < length; i++) vertices.push(indices ? wholeNumber('an index', indices[i], 0) : i);
+  const vertices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) vertices[i] = indices ? wholeNumber('an index', indices[i], 0) : i;
   return {
-    triangles: assembleTriangles(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
+    primitives: assemblePrimitives(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
     instances: wholeNumber('instanceCount', instanceCount, 0),
-    attribute: reader(program, attributes),
+    ...readers(program, attributes),
     cull: cull && oneOf('cull', cull, ['front', 'back']),
   };
 }
@@ -198,10 +217,7 @@ function blankPicture(
     bool: Uint32Array,
   };
   const scalars = [F32];
-  for (const { type, decorations } of varyingsOf(fragment, 'output')) {
-    const [element, count] = type.kind === 'array' ? [type.element, type.length] : [type, 1];
-    for (let i = 0; i < count; i++) scalars[(decorations.location ?? 0) + i] = scalarOf(element);
-  }
+  for (const { location, type } of colorOutputs(fragment)) scalars[location] = type;
   const attachments = Array.from(scalars, (scalar = F32) => {
     const data = new arrays[scalar.class](4 * width * height);
     data.set(rgba('clearColor', clearColor ?? []).map((channel) => encodeChannel(channel, unitOf(data, scalar))));
@@ -228,10 +244,6 @@ export function flipRows(data: TexelArray, height: number): void {
   }
 }
 
-function flipPicture({ attachments, depth, height }: Picture): void {
-  for (const data of depth ? [...attachments, depth] : attachments) flipRows(data, height);
-}
-
 export function renderPicture(
   program: Program,
   fragment: Executable,
@@ -254,21 +266,15 @@ export function renderPicture(
     throw new RangeError('into must be a picture that render has given, of the same width and height');
   const compare = options.depthTest && oneOf('depthTest', options.depthTest, Object.keys(COMPARISONS));
   if (compare && !picture.depth) throw new RangeError('into has no depth buffer: draw it with depthTest too');
-  const depth = compare && picture.depth && { data: picture.depth, compare };
-
-  // OpenGL's first row is the bottom one.
-  if (convention === 'opengl' && options.into) flipPicture(picture);
-  try {
-    new GraphicsPipeline(vertex, fragment).draw(call, {
-      width,
-      height,
-      convention,
-      depthRange,
-      colors: picture.attachments,
-      depth,
-    });
-  } finally {
-    if (convention === 'opengl') flipPicture(picture);
-  }
+  const writes = oneOf('depthWrite', options.depthWrite ?? true, [true, false]);
+  draw(vertex, fragment, call, {
+    ...{ width, height, convention, depthRange },
+    colors: picture.attachments,
+    depth: compare && picture.depth && { data: picture.depth, compare, writes },
+    blends: blendsOf(options.blend, fragment.module),
+    blendConstant: rgba('blendConstant', options.blendConstant ?? []).map(Math.fround),
+    // OpenGL's first row is the bottom one.
+    isFlipped: convention === 'opengl',
+  });
   return picture;
 }

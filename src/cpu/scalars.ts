@@ -3,13 +3,10 @@ import { partCount, partType } from '../ir/type-queries.js';
 import { type ScalarType, scalarType, type Type } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
 
-export function scalarsOf(value: Value): Scalar[] {
-  return append(value, []);
-}
-
-function append(value: Value, scalars: Scalar[]): Scalar[] {
+/** Appends the scalars of a value to a list, and returns that. */
+export function scalarsOf(value: Value, scalars: Scalar[] = []): Scalar[] {
   if (typeof value !== 'object') scalars.push(value);
-  else for (let i = 0; i < value.length; i++) append(value[i], scalars);
+  else for (let i = 0; i < value.length; i++) scalarsOf(value[i], scalars);
   return scalars;
 }
 

@@ -1,8 +1,9 @@
 /** Runs tests on an engine of the CPU. */
 import type { EngineKind, Executable, Extent, Resource } from '../cpu/engine.js';
 import { Program } from '../cpu/program.js';
-import { type DrawCall, GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
-import { recast } from '../cpu/scalars.js';
+import { type DrawCall, draw, outputsOf } from '../cpu/raster/draw.js';
+import { VertexBatch } from '../cpu/raster/vertex-batch.js';
+import { assemble, recast } from '../cpu/scalars.js';
 import { encodeChannel, type Handle } from '../cpu/texture.js';
 import type { NamedSource } from '../driver/sources.js';
 import type { Stage } from '../ir/interface.js';
@@ -35,12 +36,15 @@ class CpuDevice implements Device {
       const shader = this.stage('vertex');
       this.bind();
       return vertices.map((vertex) => {
-        shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(this.program, attributes) }, 0);
+        const inputs = { instances: 1, attribute: attributeReader(this.program, attributes) };
+        const row = Array.from(
+          shader.shadeVertices(new VertexBatch(inputs, Uint32Array.of(vertex)), outputsOf(shader)),
+        );
         return new Map(
-          outputsOf(shader).map((output) => [
-            output.name,
-            recast(shader.output(output, 0), output.type, this.program.declaredType(output)),
-          ]),
+          outputsOf(shader).map((output) => {
+            const value = assemble(output.type, () => row.shift() as Scalar);
+            return [output.name, recast(value, output.type, this.program.declaredType(output))];
+          }),
         );
       });
     },
@@ -50,7 +54,6 @@ class CpuDevice implements Device {
   private readonly textures = new Map<number, Handle>();
   private readonly buffers = { storage: new Map<number, Uint8Array>(), counter: new Map<number, Uint8Array>() };
   private readonly pixels: Uint8Array;
-  private pipeline: GraphicsPipeline | undefined;
 
   constructor(
     engine: EngineKind,
@@ -91,16 +94,18 @@ class CpuDevice implements Device {
     words.fill(words[0]);
   }
 
-  draw({ attributes, ...call }: Draw): void {
+  draw({ attributes, triangles, ...call }: Draw): void {
     const { width, height, pixels } = this;
     const other = this.program.executables.find(({ module }) => !['vertex', 'fragment'].includes(module.stage));
     if (other) throw new Unsupported(`drawing with a ${other.module.stage} shader`);
-    this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
+    const primitives = { corners: 3, indices: Uint32Array.from(triangles.flat()) } as const;
     const attribute = attributeReader(this.program, attributes);
     this.bind();
     this.program.run(() =>
-      this.pipeline?.draw(
-        { ...call, attribute },
+      draw(
+        this.stage('vertex'),
+        this.stage('fragment'),
+        { ...call, primitives, attribute },
         { width, height, convention: 'opengl', depthRange: 'minus-one-to-one', colors: [pixels] },
       ),
     );

@@ -3,7 +3,7 @@
 import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Variable } from '../../ir/nodes.js';
-import type { Value } from '../../ir/values.js';
+import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
 import { INTERPRETER_TARGET } from '../../targets/interpreter/index.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
@@ -21,6 +21,8 @@ import {
 } from '../engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';
 import type { Varyings } from '../raster/varyings.js';
+import type { VertexBatch } from '../raster/vertex-batch.js';
+import { scalarsOf } from '../scalars.js';
 import { ShaderError } from '../shader-error.js';
 import { type Usage, usageOf } from '../usage.js';
 import { Checker } from './checker.js';
@@ -105,6 +107,22 @@ class InterpretedModule implements Callable {
     // A varying need not be set unless the next stage relies on it.
     const isFinal = this.module.stage === 'fragment' || variable.decorations.builtin !== undefined;
     return checker && isFinal ? checker.settle(value, variable.type, group, lane) : value;
+  }
+
+  shadeVertices(batch: VertexBatch, outputs: readonly Variable[]): Scalar[] {
+    const readers = new Map(this.usage.inputs.map((input) => [input, batch.reader(input)]));
+    const rows: Scalar[] = [];
+    for (let first = 0; first < batch.size; first += BATCH_SIZE) {
+      const size = Math.min(BATCH_SIZE, batch.size - first);
+      this.shade({
+        size,
+        helpers: new Uint8Array(size),
+        describe: (lane) => batch.describe(first + lane),
+        input: (variable, lane) => readers.get(variable)?.(first + lane),
+      });
+      for (let lane = 0; lane < size; lane++) for (const output of outputs) scalarsOf(this.output(output, lane), rows);
+    }
+    return rows;
   }
 
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {

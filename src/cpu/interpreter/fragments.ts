@@ -1,16 +1,18 @@
-/** The interpreter's fragment stage: batches a triangle's pixels, shades them, and writes colour and depth. */
+/** The interpreter's fragment stage: batches a primitive's pixels, shades them, and writes colour and depth. */
 
+import { colorOutputs } from '../../interface/color-outputs.js';
 import type { Variable } from '../../ir/nodes.js';
 import { filledWith, partsOf, type Value } from '../../ir/values.js';
-import { BATCH_SIZE, type Batch, type Executable, type FragmentSink, type Primitive } from '../engine.js';
+import { BATCH_SIZE, type Batch, type Callable, type FragmentSink } from '../engine.js';
 import { outputsOf } from '../raster/draw.js';
-import { type ColorTarget, colorTargets, type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
-import type { Triangle, Vector } from '../raster/triangle.js';
+import { type Framebuffer, fragCoordRows, storedRow } from '../raster/framebuffer.js';
+import type { Primitive, Vector } from '../raster/primitive.js';
 import type { Varyings, Weights } from '../raster/varyings.js';
 import { COMPARISONS } from '../texture.js';
+import { ColorTarget } from './color-target.js';
 
-/** The built-in inputs that may differ between the fragments of a triangle. */
-const PER_FRAGMENT = ['fragCoord', 'helperInvocation', 'sampleMask', 'subgroupInvocationId'];
+/** The built-in inputs that may differ between the fragments of a primitive. */
+const PER_FRAGMENT = ['fragCoord', 'pointCoord', 'helperInvocation', 'sampleMask', 'subgroupInvocationId'];
 
 export class FragmentStage implements Batch, FragmentSink {
   size = 0;
@@ -26,13 +28,16 @@ export class FragmentStage implements Batch, FragmentSink {
   private readonly isPure: boolean;
 
   constructor(
-    private readonly shader: Executable,
+    private readonly shader: Callable,
     private readonly varyings: Varyings,
     private readonly framebuffer: Framebuffer,
   ) {
     const outputs = outputsOf(shader);
     const { inputs, hasEffects, dependsOnInvocation } = shader.usage;
-    this.targets = colorTargets(outputs, framebuffer);
+    this.targets = colorOutputs(shader.module).flatMap((color) => {
+      const data = framebuffer.colors[color.location];
+      return data ? [new ColorTarget(color, data, framebuffer)] : [];
+    });
     this.depthOutput = outputs.find(({ decorations }) => decorations.builtin === 'fragDepth');
     this.maskOutput = outputs.find(({ decorations }) => decorations.builtin === 'sampleMask');
     this.isPure =
@@ -42,16 +47,15 @@ export class FragmentStage implements Batch, FragmentSink {
   }
 
   draw(primitive: Primitive): void {
-    const { triangle } = primitive;
     this.primitive = primitive;
-    if (this.isPure && !this.framebuffer.depth && this.varyings.areConstant(primitive.corners)) {
-      this.drawConstant(triangle);
+    if (this.isPure && !this.framebuffer.depth && this.varyings.areConstant(primitive)) {
+      this.drawConstant(primitive);
       return;
     }
-    const { firstRow, endRow, starts, ends } = triangle;
+    const { firstRow, endRow, starts, ends } = primitive;
     const step = this.shader.usage.needsQuads ? 2 : 1;
     for (let y = firstRow & -step; y < endRow; y += step) {
-      const [upper, lower] = [Math.max(y, firstRow) - firstRow, Math.min(y + step, endRow) - 1 - firstRow];
+      const [upper, lower] = [Math.max(y, firstRow), Math.min(y + step, endRow) - 1];
       const end = Math.max(ends[upper], ends[lower]);
       for (let x = Math.min(starts[upper], starts[lower]) & -step; x < end; x += step) {
         this.add(x, y);
@@ -67,16 +71,14 @@ export class FragmentStage implements Batch, FragmentSink {
     const { primitive } = this;
     const { builtin } = variable.decorations;
     if (builtin === 'fragCoord') return this.fragCoord(lane);
-    if (builtin === 'frontFacing') return primitive.triangle.frontFacing;
+    if (builtin === 'frontFacing') return primitive.frontFacing;
+    if (builtin === 'pointCoord' && primitive.isPoint)
+      return this.weightsAt(lane, [0, 0]).smooth.slice(1).map(Math.fround);
     if (builtin === 'primitiveId') return primitive.id;
     if (builtin === 'samplePosition') return [0.5, 0.5];
     if (builtin === 'sampleMask') return filledWith(variable.type, 1 - this.helpers[lane]);
     this.weights[lane] ??= this.weightsAt(lane, [0, 0]);
-    return this.varyings.interpolate(
-      variable,
-      primitive.corners,
-      offset ? this.weightsAt(lane, offset) : this.weights[lane],
-    );
+    return this.varyings.interpolate(variable, primitive, offset ? this.weightsAt(lane, offset) : this.weights[lane]);
   }
 
   pixel(lane: number): Vector {
@@ -88,17 +90,19 @@ export class FragmentStage implements Batch, FragmentSink {
     return `the fragment at (${x}, ${y})`;
   }
 
-  /** Shades one fragment, and fills the whole triangle with its result. */
-  private drawConstant(triangle: Triangle): void {
-    const row = triangle.starts.findIndex((start, i) => start < triangle.ends[i]);
-    if (row < 0) return;
+  /** Shades one fragment, and fills the whole primitive with its result. */
+  private drawConstant(primitive: Primitive): void {
+    const { firstRow, starts } = primitive;
     const alignment = this.shader.usage.needsQuads ? ~1 : ~0;
-    this.add(triangle.starts[row] & alignment, (triangle.firstRow + row) & alignment);
+    this.add(starts[firstRow] & alignment, firstRow & alignment);
     const lane = this.helpers.indexOf(0);
     this.shader.shade(this);
     if (this.survives(lane)) {
       for (const target of this.targets)
-        target.fill(triangle, this.framebuffer.width, this.shader.output(target.output, lane));
+        target.fill(
+          primitive,
+          target.gather((output) => this.shader.output(output, lane)),
+        );
     }
     this.size = 0;
   }
@@ -113,7 +117,7 @@ export class FragmentStage implements Batch, FragmentSink {
       this.x[lane] = left + (i & 1);
       this.y[lane] = top + (i >> 1);
       this.weights[lane] = undefined;
-      const covered = this.primitive.triangle.covers(this.x[lane], this.y[lane]);
+      const covered = this.primitive.covers(this.x[lane], this.y[lane]);
       const live = covered && (!this.shader.usage.testsEarly || this.testDepth(lane, commits));
       this.helpers[lane] = Number(!live);
       shows ||= live;
@@ -123,13 +127,13 @@ export class FragmentStage implements Batch, FragmentSink {
 
   private flush(): void {
     if (this.size === 0) return;
-    const { shader, targets, framebuffer } = this;
+    const { shader, targets } = this;
     shader.shade(this);
     for (let lane = 0; lane < this.size; lane++) {
       if (!this.survives(lane)) continue;
       if (!shader.module.modes.earlyFragmentTests && !this.testDepth(lane, true, this.depthOutput)) continue;
-      const pixel = this.y[lane] * framebuffer.width + this.x[lane];
-      for (const target of targets) target.write(pixel, shader.output(target.output, lane));
+      const read = (output: Variable): Value => shader.output(output, lane);
+      for (const target of targets) target.write(this.x[lane], this.y[lane], target.gather(read));
     }
     this.size = 0;
   }
@@ -143,30 +147,31 @@ export class FragmentStage implements Batch, FragmentSink {
     const { depth, width } = this.framebuffer;
     if (!depth) return true;
     const [x, y] = [this.x[lane], this.y[lane]];
-    const given = output ? Number(this.shader.output(output, lane)) : this.primitive.triangle.depthAt(x + 0.5, y + 0.5);
+    const given = output ? Number(this.shader.output(output, lane)) : this.primitive.depthAt(x + 0.5, y + 0.5);
     const z = Math.max(0, Math.min(given, 1));
-    if (!COMPARISONS[depth.compare](z, depth.data[y * width + x])) return false;
-    if (commits) depth.data[y * width + x] = z;
+    const pixel = storedRow(this.framebuffer, y) * width + x;
+    if (!COMPARISONS[depth.compare](z, depth.data[pixel])) return false;
+    if (commits && depth.writes) depth.data[pixel] = z;
     return true;
   }
 
   private fragCoord(lane: number): Vector {
     const { modes } = this.shader.module;
-    const { triangle } = this.primitive;
+    const { primitive } = this;
     const [x, y] = [this.x[lane] + 0.5, this.y[lane] + 0.5];
     const [scale, shift] = fragCoordRows(this.framebuffer, modes);
-    const weights = triangle.weightsAt(x, y);
+    const weights = primitive.weightsAt(x, y);
     const position = [modes.pixelCenterInteger ? x - 0.5 : x, this.y[lane] * scale + shift];
-    return [...position, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
+    return [...position, primitive.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
   }
 
   private weightsAt(lane: number, offset: Vector): Weights {
-    const { triangle } = this.primitive;
-    const [a, b, c] = triangle.weightsAt(this.x[lane] + 0.5 + offset[0], this.y[lane] + 0.5 + offset[1]);
+    const { primitive } = this;
+    const [a, b, c] = primitive.weightsAt(this.x[lane] + 0.5 + offset[0], this.y[lane] + 0.5 + offset[1]);
     const sum = a + b + c;
     return {
       smooth: [a / sum, b / sum, c / sum],
-      noperspective: [a * triangle.w[0], b * triangle.w[1], c * triangle.w[2]],
+      noperspective: [a, b, c].map((weight, corner) => weight * primitive.coordinate(corner, 3)),
     };
   }
 }

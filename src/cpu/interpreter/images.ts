@@ -6,7 +6,7 @@ import { Op } from '../../ir/op.js';
 import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import type { ImageType } from '../../ir/types.js';
 import { componentsOf, type Value, wrapper } from '../../ir/values.js';
-import type { Vector } from '../raster/triangle.js';
+import type { Vector } from '../raster/primitive.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';
 import { type Handle, type Level, readTexel, texelOffset, writeTexel } from '../texture.js';
 import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';

@@ -1,11 +1,11 @@
-/** Varyings, scalar by scalar: which output of the vertex stage feeds which input, and its value inside a triangle. */
+/** Varyings, scalar by scalar: which output of the vertex stage feeds which input, and its value inside a primitive. */
 
 import { firstComponent, slotsOf } from '../../interface/slots.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ScalarType, Varying } from '../../ir/types.js';
 import { asScalar, filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js';
-import { assemble, scalarsOf } from '../scalars.js';
-import type { Vector } from './triangle.js';
+import { assemble } from '../scalars.js';
+import type { Primitive, Vector } from './primitive.js';
 
 /** One scalar of an input or output. An output feeds the input that has the same address. */
 interface Component {
@@ -14,13 +14,10 @@ interface Component {
   readonly interpolation: Varying['interpolation'];
 }
 
-/** One scalar of an input. `index` is its position in a packed vertex, or -1 if no output feeds it. */
+/** One scalar of an input. `index` is its position in the row of a vertex, or -1 if no output feeds it. */
 interface Source extends Component {
   readonly index: number;
 }
-
-/** The scalars of the three corners of a triangle. Flat varyings come from the first. */
-export type CornerValues = readonly (readonly Scalar[])[];
 
 /** The barycentric weights of the three corners at a point, with and without perspective correction. */
 export interface Weights {
@@ -43,8 +40,8 @@ function componentsOf(variable: Variable): Component[] {
 
 /** The links between the outputs of a vertex shader and the inputs that a fragment shader reads. */
 export class Varyings {
-  /** The outputs that feed some input. A packed vertex is their scalars, concatenated. */
-  private readonly outputs: readonly Variable[];
+  /** The outputs that feed some input. The row of a vertex starts with their scalars. */
+  readonly outputs: readonly Variable[];
   private readonly sources = new Map<Variable, readonly Source[]>();
 
   constructor(outputs: readonly Variable[], inputs: readonly Variable[]) {
@@ -59,37 +56,34 @@ export class Varyings {
     }
   }
 
-  /** Packs the outputs of one vertex into a list of scalars. */
-  pack(valueOfOutput: (output: Variable) => Value): Scalar[] {
-    return scalarsOf(this.outputs.map(valueOfOutput));
-  }
-
-  /** Whether every input is the same all over the triangle. */
-  areConstant([a, b, c]: CornerValues): boolean {
+  /** Whether every input is the same all over the primitive. */
+  areConstant(primitive: Primitive): boolean {
     const isConstant = ({ index, interpolation }: Source): boolean =>
-      interpolation === 'flat' || (Object.is(a[index], b[index]) && Object.is(a[index], c[index]));
+      index < 0 ||
+      interpolation === 'flat' ||
+      [1, 2].every((corner) => Object.is(primitive.scalar(0, index), primitive.scalar(corner, index)));
     return [...this.sources.values()].every((sources) => sources.every(isConstant));
   }
 
-  /** Returns the position of an input's scalar in a packed vertex, or -1 if no output feeds it. */
+  /** Returns the position of an input's scalar in the row of a vertex, or -1 if no output feeds it. */
   indexOf(input: Variable, scalar: number): number {
     return this.sources.get(input)?.[scalar].index ?? -1;
   }
 
   /** Interpolates an input at a point. Returns undefined if no output feeds it. */
-  interpolate(input: Variable, corners: CornerValues, weights: Weights): Value | undefined {
+  interpolate(input: Variable, primitive: Primitive, weights: Weights): Value | undefined {
     const sources = this.sources.get(input);
     let next = 0;
-    return sources && assemble(input.type, () => interpolateScalar(sources[next++], corners, weights));
+    return sources && assemble(input.type, () => interpolateScalar(sources[next++], primitive, weights));
   }
 }
 
-function interpolateScalar(source: Source, corners: CornerValues, weights: Weights): Scalar {
+function interpolateScalar(source: Source, primitive: Primitive, weights: Weights): Scalar {
   const { index, type, interpolation = 'smooth' } = source;
   if (index < 0) return asScalar(filledWith(type, 0));
-  const a = corners[0][index];
-  const b = corners[1][index];
-  const c = corners[2][index];
+  const a = primitive.scalar(0, index);
+  const b = primitive.scalar(1, index);
+  const c = primitive.scalar(2, index);
   // The checker marks an unset scalar with a symbol, which must reach the fragment stage unchanged.
   if (interpolation === 'flat' || typeof a !== 'number' || (a === b && a === c)) return a;
   if (typeof b !== 'number') return b;

@@ -1,24 +1,26 @@
 /** The SIMD engine, which compiles modules with the WebAssembly target and runs them. */
 
 import { workgroupSize } from '../../interface/sizes.js';
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import type { Value } from '../../ir/values.js';
 import type { Context } from '../../targets/target.js';
+import type { OutputState } from '../../targets/wasm/emit/attachments.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
-import { leavesOf } from '../../targets/wasm/emit/places.js';
+import { vertexRecord } from '../../targets/wasm/emit/vertex.js';
 import { WASM_TARGET } from '../../targets/wasm/index.js';
-import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
+import type { EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
 import { interpreterEngine } from '../interpreter/engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';
 import type { Varyings } from '../raster/varyings.js';
-import { scalarsOf } from '../scalars.js';
+import type { VertexBatch } from '../raster/vertex-batch.js';
 import { type Usage, usageOf } from '../usage.js';
 import { SpanJob } from './fragments.js';
-import type { Heap } from './heap.js';
-import { Runner, readLane, writeWord } from './runner.js';
+import { Runner } from './runner.js';
+import { outputStateOf } from './surfaces.js';
 import { HAS_SHARED_MEMORY } from './threads.js';
+import { VertexJob } from './vertices.js';
 
 /** This engine is about 100 times as fast as the interpreter, so its step budget is 100 times as large. */
 const DEFAULT_MAX_STEPS = 10_000_000_000;
@@ -51,26 +53,22 @@ export const SIMD: EngineKind = {
 
 class CompiledModule implements Executable {
   readonly usage: Usage;
-  private readonly runner: Runner;
-  /** The location of the frames of the last batch of vertices, which hold its outputs. */
-  private frames!: { heap: Heap; address: number };
+  /** The kernels that have been written, by the state that they are specialized on. */
+  private readonly runners = new Map<string, Runner>();
+  private resources: Resources = () => undefined;
 
   constructor(
     readonly module: Module,
-    options: EngineOptions,
-    context: Context,
+    private readonly options: EngineOptions,
+    private readonly context: Context,
   ) {
-    const { maxSteps = DEFAULT_MAX_STEPS } = options;
     this.usage = usageOf(module);
-    const kernel = writeKernel(module, {
-      ...{ maxSteps, usage: this.usage, shared: HAS_SHARED_MEMORY },
-      refuse: (span, message) => context.diagnostics.fatal(span, message),
-    });
-    this.runner = new Runner(kernel, this.usage, { ...options, maxSteps, sources: context.diagnostics.sources });
+    // A kernel that depends on no state is written now, so that a shader past a limit is refused as it is loaded.
+    if (module.stage !== 'fragment') this.runnerFor();
   }
 
   bind(resources: Resources): void {
-    this.runner.bind(resources);
+    this.resources = resources;
   }
 
   dispatch(groups: Extent): void {
@@ -78,7 +76,7 @@ class CompiledModule implements Executable {
     if (items > MOST_WORKGROUPS)
       throw new RangeError(`a dispatch may have ${MOST_WORKGROUPS} workgroups, not ${items}`);
     const size = workgroupSize(this.module);
-    this.runner.run({
+    this.runnerFor().run({
       items,
       setUp: ({ words }, settings) => words.set(groups, settings),
       describe(group, quad, lane) {
@@ -89,40 +87,29 @@ class CompiledModule implements Executable {
     });
   }
 
-  shade(batch: Batch): void {
-    const { offsets, firstFrame } = this.runner.kernel;
-    this.runner.run({
-      items: Math.ceil(batch.size / 4),
-      isSerial: true,
-      setUp: (heap, settings, thread) => {
-        this.frames = { heap, address: thread + firstFrame };
-        heap.words[settings] = batch.size;
-        for (const input of this.usage.inputs) if (offsets.has(input)) this.feed(input, batch);
-      },
-      describe: (quad, _, lane) => batch.describe(4 * quad + lane),
-    });
-  }
-
-  output(variable: Variable, lane: number): Value {
-    return readLane(this.frames.heap, this.addressOf(variable, lane), lane & 3, variable.type);
+  shadeVertices(batch: VertexBatch, outputs: readonly Variable[]): Float64Array {
+    const { module, usage } = this;
+    const job = new VertexJob(vertexRecord(module, usage.inputs), batch, outputs, usage.hasEffects);
+    this.runnerFor().run(job);
+    return job.rows;
   }
 
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {
-    return new SpanJob(this, this.runner, varyings, framebuffer);
+    return new SpanJob(this, this.runnerFor(outputStateOf(this.module, framebuffer)), varyings, framebuffer);
   }
 
-  private addressOf(variable: Variable, lane: number): number {
-    const { offsets, frameSize } = this.runner.kernel;
-    return this.frames.address + (lane >> 2) * frameSize + (offsets.get(variable) as number);
-  }
-
-  private feed(input: Variable, batch: Batch): void {
-    const leaves = leavesOf(input.type);
-    for (let lane = 0; lane < batch.size; lane++) {
-      const scalars = scalarsOf(batch.input(input, lane) ?? []);
-      const first = this.addressOf(input, lane) / 4 + (lane & 3);
-      for (let i = 0; i < leaves.length; i++)
-        writeWord(this.frames.heap, first + 4 * i, leaves[i].scalar, scalars[i] ?? 0);
-    }
+  private runnerFor(output?: OutputState): Runner {
+    const { module, usage, options } = this;
+    const { diagnostics } = this.context;
+    const runner = getOrInsert(this.runners, JSON.stringify([output]), () => {
+      const { maxSteps = DEFAULT_MAX_STEPS } = options;
+      const kernel = writeKernel(module, {
+        ...{ maxSteps, usage, output, shared: HAS_SHARED_MEMORY },
+        refuse: (span, message) => diagnostics.fatal(span, message),
+      });
+      return new Runner(kernel, usage, { ...options, maxSteps, sources: diagnostics.sources });
+    });
+    runner.bind(this.resources);
+    return runner;
   }
 }

@@ -1,34 +1,28 @@
-/** Passes triangles to a fragment kernel, as the records that `targets/wasm/emit/records.ts` describes. */
+/** Passes primitives to a fragment kernel, as the records that `targets/wasm/emit/records.ts` describes. */
 
+import { colorOutputs } from '../../interface/color-outputs.js';
 import type { Builtin } from '../../ir/interface.js';
-import { alignUp } from '../../ir/layout.js';
 import type { ScalarType } from '../../ir/types.js';
 import type { Scalar } from '../../ir/values.js';
-import { attachmentCount, interpolatedInputs } from '../../targets/wasm/emit/fragment.js';
+import { interpolatedInputs } from '../../targets/wasm/emit/fragment.js';
 import { leavesOf } from '../../targets/wasm/emit/places.js';
 import { Setting, Span, TriangleField } from '../../targets/wasm/emit/records.js';
-import type { Executable, FragmentSink, Primitive } from '../engine.js';
+import type { Executable, FragmentSink } from '../engine.js';
 import { type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
-import type { Triangle } from '../raster/triangle.js';
+import type { Primitive } from '../raster/primitive.js';
 import type { Varyings } from '../raster/varyings.js';
-import { COMPARISONS, type TexelArray } from '../texture.js';
-import { bytesOf } from './buffers.js';
+import type { TexelArray } from '../texture.js';
 import type { Heap } from './heap.js';
 import { type Job, type Runner, writeWord } from './runner.js';
+import { pitchOf, Surface } from './surfaces.js';
 
-/** The queued triangles are drawn once their records exceed this many words. */
+/** The queued primitives are drawn once their records exceed this many words. */
 const MOST_WORDS = 2 ** 20;
 
-/** An attachment or the depth buffer, and its copy in the heap. */
-interface Surface {
-  readonly bytes: Uint8Array;
-  readonly pixelSize: number;
-  readonly address: number;
-}
-
-/** One scalar of an input. `index` is its position in a packed vertex, or -1 if no output feeds it. */
+/** One scalar of an input. `index` is its position in the row of a vertex, or -1 if no output feeds it. */
 interface Source {
   readonly builtin: Builtin | undefined;
+  readonly component: number;
   readonly index: number;
   readonly type: ScalarType;
 }
@@ -40,7 +34,7 @@ export class SpanJob implements FragmentSink, Job {
   private used = 0;
   /** The index of the last span in the list of each pair of rows. */
   private readonly tails: Int32Array;
-  /** The rows that the triangles touch. The first is even. */
+  /** The rows that the primitives touch. The first is even. */
   private firstRow = 0;
   private endRow = 0;
   private surfaces: Surface[] = [];
@@ -53,11 +47,12 @@ export class SpanJob implements FragmentSink, Job {
     varyings: Varyings,
     private readonly framebuffer: Framebuffer,
   ) {
-    this.pitch = alignUp(framebuffer.width, 2);
+    this.pitch = pitchOf(framebuffer);
     this.tails = new Int32Array(Math.ceil(framebuffer.height / 2));
     this.sources = interpolatedInputs(shader.usage).flatMap((input) =>
       leavesOf(input.type).map(({ scalar }, i) => ({
         builtin: input.decorations.builtin,
+        component: i,
         index: varyings.indexOf(input, i),
         type: scalar,
       })),
@@ -70,11 +65,11 @@ export class SpanJob implements FragmentSink, Job {
   }
 
   draw(primitive: Primitive): void {
-    const { firstRow, endRow } = primitive.triangle;
+    const { firstRow, endRow } = primitive;
     const record = this.used;
     const spans = record + TriangleField.inputs + 3 * this.sources.length;
     this.reserve(spans + Span.size * ((endRow - firstRow + 2) >> 1));
-    const end = this.writeSpans(primitive.triangle, record, spans);
+    const end = this.writeSpans(primitive, record, spans);
     if (end === spans) return;
     this.writeTriangle(primitive, record);
     this.used = end;
@@ -90,15 +85,18 @@ export class SpanJob implements FragmentSink, Job {
 
   setUp(heap: Heap, settings: number): void {
     const { module } = this.shader;
-    const { colors, depth } = this.framebuffer;
-    const set = (index: number, ...values: number[]): void => heap.words.set(values, settings + index);
+    const { colors, depth, blendConstant = [0, 0, 0, 0] } = this.framebuffer;
+    const set = (index: number, value: number): void => heap.words.set([value], settings + index);
+    const upload = (index: number, data: TexelArray | undefined): void => {
+      if (!data) return;
+      const surface = new Surface(heap, data, this.framebuffer, this.firstRow, this.endRow);
+      this.surfaces.push(surface);
+      set(index, surface.address);
+    };
     this.surfaces = [];
-    for (let location = 0, count = attachmentCount(module); location < count; location++) {
-      const data = colors[location];
-      set(Setting.attachments + 2 * location, data ? this.upload(heap, data, 4) : 0, data?.BYTES_PER_ELEMENT ?? 0);
-    }
-    set(Setting.depth, depth ? this.upload(heap, depth.data, 1) : 0);
-    if (depth) set(Setting.passes, ...[-1, 0, 1].map((z) => -COMPARISONS[depth.compare](z, 0)));
+    for (const { location } of colorOutputs(module)) upload(Setting.attachments + location, colors[location]);
+    upload(Setting.depth, depth?.data);
+    heap.floats.set(blendConstant, settings + Setting.blendConstant);
     set(Setting.pitch, this.pitch);
     heap.floats.set(fragCoordRows(this.framebuffer, module.modes), settings + Setting.rowScale);
 
@@ -108,8 +106,7 @@ export class SpanJob implements FragmentSink, Job {
   }
 
   collect(heap: Heap): void {
-    for (const surface of this.surfaces)
-      this.eachPiece(surface, (own, at) => own.set(heap.bytes.subarray(at, at + own.length)));
+    for (const surface of this.surfaces) surface.copyOut(heap);
   }
 
   describe(x: number, y: number, lane: number): string {
@@ -132,53 +129,36 @@ export class SpanJob implements FragmentSink, Job {
     [this.words, this.floats] = [words, new Float32Array(words.buffer)];
   }
 
-  private upload(heap: Heap, data: TexelArray, channels: number): number {
-    const pixelSize = channels * data.BYTES_PER_ELEMENT;
-    const address = heap.take(pixelSize * this.pitch * alignUp(this.framebuffer.height, 2));
-    const surface = { bytes: bytesOf(data), pixelSize, address };
-    this.eachPiece(surface, (own, at) => heap.bytes.set(own, at));
-    this.surfaces.push(surface);
-    return address;
-  }
-
-  /** Visits the rows that are touched, with their addresses: all at once, unless the copy has wider rows. */
-  private eachPiece({ bytes, pixelSize, address }: Surface, visit: (own: Uint8Array, at: number) => void): void {
-    const { firstRow, endRow, pitch } = this;
-    const { width } = this.framebuffer;
-    const rows = pitch === width ? endRow - firstRow : 1;
-    for (let y = firstRow; y < endRow; y += rows)
-      visit(bytes.subarray(y * width * pixelSize, (y + rows) * width * pixelSize), address + y * pitch * pixelSize);
-  }
-
   private writeTriangle(primitive: Primitive, record: number): void {
     const { words, floats, sources } = this;
-    const { triangle, corners } = primitive;
-    words[record + TriangleField.origin] = triangle.starts[0];
-    words[record + TriangleField.origin + 1] = triangle.firstRow;
-    triangle.writePlanes(triangle.starts[0] + 0.5, triangle.firstRow + 0.5, floats, record + TriangleField.weights);
-    floats[record + TriangleField.w] = triangle.w[1];
-    floats[record + TriangleField.w + 1] = triangle.w[2];
+    const { firstRow } = primitive;
+    const x = primitive.starts[firstRow];
+    words[record + TriangleField.origin] = x;
+    words[record + TriangleField.origin + 1] = firstRow;
+    primitive.writePlanes(x + 0.5, firstRow + 0.5, floats, record + TriangleField.weights);
+    floats[record + TriangleField.w] = primitive.coordinate(1, 3);
+    floats[record + TriangleField.w + 1] = primitive.coordinate(2, 3);
     for (let i = 0, at = record + TriangleField.inputs; i < sources.length; i++) {
-      const { builtin, index, type } = sources[i];
-      const first = index < 0 ? unfed(builtin, primitive) : corners[0][index];
-      writeWord(this, at++, type, first);
+      const source = sources[i];
+      const first = scalarAt(primitive, 0, source);
+      writeWord(this, at++, source.type, first);
       for (let corner = 1; corner < 3; corner++) {
-        const other = index < 0 ? first : corners[corner][index];
+        const other = scalarAt(primitive, corner, source);
         floats[at++] = other === first ? 0 : Number(other) - Number(first);
       }
     }
   }
 
-  /** Writes a span for each pair of rows that the triangle covers, and returns the index after the last span. */
-  private writeSpans({ firstRow, endRow, starts, ends }: Triangle, record: number, first: number): number {
+  /** Writes a span for each pair of rows that the primitive covers, and returns the index after the last span. */
+  private writeSpans({ firstRow, endRow, starts, ends }: Primitive, record: number, first: number): number {
     const { words, tails } = this;
     let span = first;
     for (let y = firstRow & ~1; y < endRow; y += 2) {
       let left = this.pitch;
       let right = 0;
       for (let lane = 0; lane < 4; lane += 2) {
-        const row = y + (lane >> 1) - firstRow;
-        const isCovered = row >= 0 && row < starts.length && starts[row] < ends[row];
+        const row = y + (lane >> 1);
+        const isCovered = row >= firstRow && row < endRow && starts[row] < ends[row];
         words[span + Span.starts + lane] = words[span + Span.starts + lane + 1] = isCovered ? starts[row] : 0;
         words[span + Span.ends + lane] = words[span + Span.ends + lane + 1] = isCovered ? ends[row] : 0;
         if (isCovered && starts[row] < left) left = starts[row];
@@ -198,9 +178,11 @@ export class SpanJob implements FragmentSink, Job {
   }
 }
 
-/** Returns the value of an input's scalar that no vertex output feeds. */
-function unfed(builtin: Builtin | undefined, { triangle, id }: Primitive): Scalar {
-  if (builtin === 'frontFacing') return triangle.frontFacing;
-  if (builtin === 'primitiveId') return id;
+/** Returns the value that a scalar of an input has at a corner. */
+function scalarAt(primitive: Primitive, corner: number, { builtin, component, index }: Source): Scalar {
+  if (index >= 0) return primitive.scalar(corner, index);
+  if (builtin === 'frontFacing') return primitive.frontFacing;
+  if (builtin === 'primitiveId') return primitive.id;
+  if (builtin === 'pointCoord') return Number(primitive.isPoint && corner === component + 1);
   return builtin === 'samplePosition' ? 0.5 : 0;
 }

@@ -20,10 +20,10 @@ import { coreCount, runItems } from './threads.js';
 
 export interface Job {
   readonly items: number;
-  /** Whether all items must run on one thread, because they use that thread's private memory. */
+  /** Whether all items must run on one thread, so that their side effects come in order. */
   readonly isSerial?: boolean;
   /** Writes the stage's settings at the word index `settings`, and any other data that the items read. */
-  setUp(heap: Heap, settings: number, thread: number): void;
+  setUp(heap: Heap, settings: number): void;
   /** Copies the results out of the heap. It is called even if the job has failed. */
   collect?(heap: Heap): void;
   /** Names an invocation for an error message, from the two numbers with which the kernel identifies its quad. */
@@ -41,7 +41,7 @@ export function writeWord(
 }
 
 /** Reads one lane's value of a variable from a frame. */
-export function readLane({ words, floats }: Heap, address: number, lane: number, type: Type): Value {
+function readLane({ words, floats }: Heap, address: number, lane: number, type: Type): Value {
   let index = address / 4 + lane - 4;
   return assemble(type, (scalar) => {
     index += 4;
@@ -64,7 +64,7 @@ export class Runner {
   ) {}
 
   bind(resources: Resources): void {
-    this.binding = { resources, written: [], top: 0, token: {} };
+    if (resources !== this.binding.resources) this.binding = { resources, written: [], top: 0, token: {} };
   }
 
   run(job: Job): void {
@@ -74,7 +74,7 @@ export class Runner {
     withHeap((heap) => {
       this.uploadBuffers(heap);
       const threads = [heap.take(kernel.threadSize)];
-      job.setUp(heap, kernel.settings / 4, threads[0]);
+      job.setUp(heap, kernel.settings / 4);
       const wanted =
         job.isSerial || kernel.printed.size > 0
           ? 1

@@ -2,7 +2,7 @@
  * Interprets a program on seeded inputs, and records all that can be seen of it from outside. A compute shader runs one
  * workgroup. A vertex shader runs the corners of one triangle, and a fragment shader 4 by 4 pixels inside it.
  */
-import type { Batch, Executable } from '../../../src/cpu/engine.js';
+import type { Batch, Callable } from '../../../src/cpu/engine.js';
 import { interpreterEngine } from '../../../src/cpu/interpreter/engine.js';
 import { packImages } from '../../../src/cpu/pack-images.js';
 import { assemble, scalarsOf } from '../../../src/cpu/scalars.js';
@@ -89,7 +89,7 @@ class Draw {
     private readonly behaviour: Behaviour,
   ) {}
 
-  shadeVertices(shader: Executable, isLast: boolean): void {
+  shadeVertices(shader: Callable, isLast: boolean): void {
     this.shade(shader, CORNERS.length, (variable, vertex) => {
       const { builtin } = variable.decorations;
       const count = (name: string): number => this.inputs.scalar(name, 0, I32) as number;
@@ -111,7 +111,7 @@ class Draw {
     });
   }
 
-  shadeFragments(shader: Executable): void {
+  shadeFragments(shader: Callable): void {
     const { variables, modes } = shader.module;
     const w = CORNERS.map((corner) => {
       const bits = this.corners?.[corner].get('position 3');
@@ -146,7 +146,7 @@ class Draw {
     }
   }
 
-  private shade(shader: Executable, size: number, input: Batch['input']): Batch {
+  private shade(shader: Callable, size: number, input: Batch['input']): Batch {
     const batch: Batch = {
       size,
       helpers: new Uint8Array(size),
@@ -180,7 +180,7 @@ class Draw {
   }
 
   private eachWord(
-    shader: Executable,
+    shader: Callable,
     output: Variable,
     invocation: number,
     visit: (component: Component, word: number, bits: number) => void,

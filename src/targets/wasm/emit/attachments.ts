@@ -1,84 +1,98 @@
-/** The last steps for a fragment: the depth test and the colour writes. A quad is two pixels in each of two rows. */
+/** The last steps for a fragment: the depth test, blending and the writes. A quad is two pixels in each of two rows. */
 
-import { varyingsOf } from '../../../interface/slots.js';
-import type { Module } from '../../../ir/module.js';
-import type { Variable } from '../../../ir/nodes.js';
-import { scalarOf } from '../../../ir/type-queries.js';
+import { type Arithmetic, type Blend, blendFormula } from '../../../interface/blending.js';
+import type { ColorOutput } from '../../../interface/color-outputs.js';
 import { saturate } from './arithmetic.js';
 import { Simd, ValueType, vectorAt } from './encoding.js';
-import { eachLane, storeLane } from './memory.js';
+import { transpose } from './memory.js';
 import { Setting } from './records.js';
-import type { Emitter, Word } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
-/** An output, or the element of one, that goes to an attachment. */
-export interface ColorOutput {
-  readonly output: Variable;
-  readonly element: number | undefined;
-  readonly location: number;
+/** The state of a draw that a kernel is specialized on. */
+export interface OutputState {
+  /** The attachments by location. The channels of one are bytes, or else words. */
+  readonly colors: readonly ({ readonly isBytes: boolean; readonly blend?: Blend } | undefined)[];
+  /** `passes` says whether a fragment passes whose depth is less than, equal to, and greater than the stored one. */
+  readonly depth?: { readonly passes: readonly boolean[]; readonly writes: boolean };
 }
 
-export function colorOutputs(module: Module): ColorOutput[] {
-  return varyingsOf(module, 'output').flatMap((output): ColorOutput[] => {
-    const { type, decorations } = output;
-    const { location = 0, index } = decorations;
-    if (index) return [];
-    if (type.kind !== 'array') return [{ output, element: undefined, location }];
-    return Array.from({ length: type.length }, (_, element) => ({ output, element, location: location + element }));
-  });
-}
+type Channels = readonly (Word | undefined)[];
 
 /** Adding this rounds a small float to a whole number, which is then its low bits. */
 const ROUNDER = 2 ** 23;
 
+function arithmeticOf(emitter: Emitter): Arithmetic<Word> {
+  return {
+    zero: emitter.float(0),
+    one: emitter.float(1),
+    add: (a, b) => a.fadd(b),
+    sub: (a, b) => a.fsub(b),
+    mul: (a, b) => a.fmul(b),
+    min: (a, b) => b.fmin(a),
+    max: (a, b) => b.fmax(a),
+    saturate,
+  };
+}
+
 export class Attachments {
   constructor(
     private readonly emitter: Emitter,
+    private readonly state: OutputState,
     private readonly setting: (index: number) => Word,
     /** Gives the index of the quad's first pixel. */
     private readonly pixel: () => Word,
   ) {}
 
-  /** Removes the lanes that fail the test from the variable `lanes`. With `commits`, the others write their depth. */
-  testDepth(lanes: Word, depth: () => Word, commits: boolean): void {
-    const buffer = this.setting(Setting.depth);
-    this.emitter.code.unless(buffer.eq(0).some, () => {
-      const rows = this.rowsOf(buffer, 4);
-      const [z, old] = [saturate(depth()), this.loadQuad(rows)];
-      const outcomes = [z.flt(old), z.op(Simd.f32Eq, old), old.flt(z)];
-      const passed = outcomes.map((outcome, i) => outcome.and(this.setting(Setting.passes + i)));
-      lanes.set(lanes.and(passed.reduce((a, b) => a.or(b))));
-      if (commits) this.storeQuad(rows, lanes.pick(z, old));
-    });
+  /** Returns those of `lanes` that pass the depth test. With `commits`, they write their depth. */
+  testDepth(lanes: Word, depth: () => Word, commits: boolean): Word {
+    if (!this.state.depth) return lanes;
+    const { passes, writes } = this.state.depth;
+    const rows = this.rowsOf(Setting.depth, 4);
+    const [z, old] = [saturate(depth()), this.loadQuad(rows)];
+    const outcomes = [z.flt(old), z.op(Simd.f32Eq, old), old.flt(z)].filter((_, i) => passes[i]);
+    const passed = lanes.and(outcomes.reduce((a, b) => a.or(b), this.emitter.int(0)));
+    if (commits && writes) this.storeQuad(rows, passed.pick(z, old));
+    return passed;
   }
 
-  /** Channels that the output does not have stay as they are. */
-  write({ output, location }: ColorOutput, channels: readonly Word[], lanes: Word): void {
-    const { code } = this.emitter;
-    const [attachment, width] = [0, 1].map((i) => this.setting(Setting.attachments + 2 * location + i));
-    const { component = 0 } = output.decorations;
-    const isFloat = scalarOf(output.type.kind === 'array' ? output.type.element : output.type).class === 'float';
-    const asBytes = (): void => {
-      const bytes = channels.map((channel, i) => {
-        const byte = isFloat ? saturate(channel).fmul(255).fadd(ROUNDER) : channel;
-        return (isFloat && component + i > 0 ? byte : byte.and(255)).shl(8 * (component + i));
-      });
-      const rows = this.rowsOf(attachment, 4);
-      const written = lanes.and((256 ** channels.length - 1) * 256 ** component);
-      const packed = bytes.reduce((a, b) => a.or(b));
-      this.storeQuad(rows, packed.op(Simd.bitselect, this.loadQuad(rows), written));
+  /** Writes a colour. `src1` is the second colour of dual-source blending. Channels that `src` lacks stay as they are. */
+  write({ location, type }: ColorOutput, [src, src1]: readonly Channels[], lanes: Word): void {
+    const target = this.state.colors[location];
+    if (!target) return;
+    const { isBytes, blend } = target;
+    const colorOver = (dst: Channels): Channels => {
+      if (!blend) return src;
+      const constant = dst.map((_, i) => this.setting(Setting.blendConstant + i));
+      const blended = blendFormula(blend, isBytes, arithmeticOf(this.emitter))({ src, src1, dst, constant });
+      return src.map((channel, i) => channel && blended[i]);
     };
-    const asWords = (): void => {
-      const rows = this.rowsOf(attachment, 16);
-      eachLane(lanes, (lane) => {
-        for (const [i, channel] of channels.entries())
-          storeLane([rows[lane >> 1], 16 * (lane & 1)], 4 * (component + i), channel, lane);
-      });
-    };
-    code.unless(attachment.eq(0).some, () => code.unless(width.eq(4).some, asBytes, asWords));
+    const rows = this.rowsOf(Setting.attachments + location, isBytes ? 4 : 16);
+    if (isBytes) this.writeBytes(rows, colorOver, lanes, type.class === 'float');
+    else this.writeWords(rows, colorOver, lanes);
   }
 
-  private rowsOf(buffer: Word, pixelSize: number): Word[] {
-    const first = buffer.add(this.pixel().mul(pixelSize));
+  private writeBytes(rows: Word[], colorOver: (dst: Channels) => Channels, lanes: Word, isFloat: boolean): void {
+    const old = this.loadQuad(rows);
+    const dst = [0, 8, 16, 24].map((shift) => old.shr(shift).and(255).op(Simd.convertS).fdiv(255));
+    let [packed, written] = [this.emitter.int(0), 0];
+    for (const [i, channel] of colorOver(dst).entries()) {
+      if (!channel) continue;
+      const byte = isFloat ? saturate(channel).fmul(255).fadd(ROUNDER) : channel;
+      packed = packed.or((isFloat && i > 0 ? byte : byte.and(255)).shl(8 * i));
+      written |= 255 << (8 * i);
+    }
+    this.storeQuad(rows, packed.op(Simd.bitselect, old, lanes.and(written)));
+  }
+
+  private writeWords(rows: Word[], colorOver: (dst: Channels) => Channels, lanes: Word): void {
+    const { emitter } = this;
+    const dst = transpose(LANES.map((lane) => emitter.loadVector(rows[lane >> 1], 16 * (lane & 1))));
+    const pixels = transpose(colorOver(dst).map((channel, i) => (channel ? lanes.pick(channel, dst[i]) : dst[i])));
+    for (const lane of LANES) emitter.storeVector(rows[lane >> 1], 16 * (lane & 1), pixels[lane]);
+  }
+
+  private rowsOf(buffer: number, pixelSize: number): Word[] {
+    const first = this.setting(buffer).add(this.pixel().mul(pixelSize));
     return [first, first.add(this.setting(Setting.pitch).mul(pixelSize))];
   }
 

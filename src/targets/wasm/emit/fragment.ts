@@ -4,17 +4,18 @@
  * time.
  */
 
+import { colorOutputs } from '../../../interface/color-outputs.js';
 import { slotsOf } from '../../../interface/slots.js';
 import type { Builtin } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import type { Varying } from '../../../ir/types.js';
-import { Attachments, colorOutputs } from './attachments.js';
+import { Attachments, type OutputState } from './attachments.js';
 import type { Label } from './code.js';
 import { Simd } from './encoding.js';
 import { assign, load } from './memory.js';
-import { partAt, wordCount } from './places.js';
+import { scalarAt, wordCount } from './places.js';
 import { Setting, Span, TriangleField } from './records.js';
 import type { Driver, Fragments, Stage } from './stage.js';
 import type { Variables } from './variables.js';
@@ -41,10 +42,6 @@ export function interpolatedInputs({ inputs }: FragmentUsage): Variable[] {
   return inputs.filter(({ decorations }) => !COMPUTED.includes(decorations.builtin));
 }
 
-export function attachmentCount(module: Module): number {
-  return colorOutputs(module).reduce((count, { location }) => Math.max(count, location + 1), 0);
-}
-
 function interpolationsOf(input: Variable): Varying['interpolation'][] {
   return slotsOf(input, 'fragment').flatMap(({ type, interpolation }) =>
     new Array(type.length).fill(type.scalar.class === 'float' ? interpolation : 'flat'),
@@ -65,11 +62,12 @@ export class FragmentStage implements Stage, Fragments {
     private readonly module: Module,
     private readonly variables: Variables,
     private readonly usage: FragmentUsage,
+    state: OutputState,
   ) {
-    this.settings = emitter.statics.take(4 * (Setting.attachments + 2 * attachmentCount(module)));
+    this.settings = emitter.statics.take(4 * (Setting.attachments + state.colors.length));
     this.liveLanes = emitter.frame.take(16);
     const pixel = (): Word => this.span(Span.y).mul(this.setting(Setting.pitch)).add(emitter.parameter(2));
-    this.attachments = new Attachments(emitter, (index) => this.setting(index), pixel);
+    this.attachments = new Attachments(emitter, state, (index) => this.setting(index), pixel);
     let field = TriangleField.inputs;
     for (const input of interpolatedInputs(usage)) {
       this.fields.set(input, field);
@@ -106,8 +104,10 @@ export class FragmentStage implements Stage, Fragments {
     const { emitter, usage } = this;
     const [x] = this.pixels();
     const [starts, ends] = [Span.starts, Span.ends].map((field) => emitter.loadVector(emitter.parameter(1), 4 * field));
-    const covered = emitter.vectorVariable(x.lt(ends, true).andNot(x.lt(starts, true)));
-    if (usage.testsEarly) this.attachments.testDepth(covered, () => this.depth(), this.settlesDepthEarly);
+    const inside = x.lt(ends, true).andNot(x.lt(starts, true));
+    const covered = usage.testsEarly
+      ? this.attachments.testDepth(inside, () => this.depth(), this.settlesDepthEarly)
+      : inside;
     emitter.code.jump(quit, covered.none);
     emitter.storeVector(emitter.parameter(0), this.liveLanes, covered);
     const interpolate = this.interpolator(this.fromOrigin());
@@ -116,16 +116,19 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   finish(): void {
-    const { emitter, module, variables } = this;
-    const read = (output: Variable, element?: number): Word[] =>
-      load(element === undefined ? variables.place(output) : partAt(variables.place(output), emitter.int(element)));
+    const { attachments, module, variables } = this;
+    const read = (output: Variable, scalar: number): Word => load(scalarAt(variables.place(output), scalar))[0];
     const builtin = (name: Builtin): Word | undefined => {
       const output = this.output(name);
-      return output && read(output)[0];
+      return output && read(output, 0);
     };
-    const lanes = emitter.vectorVariable(this.live().and(builtin('sampleMask')?.and(1).ne(0) ?? -1));
-    if (!this.settlesDepthEarly) this.attachments.testDepth(lanes, () => builtin('fragDepth') ?? this.depth(), true);
-    for (const color of colorOutputs(module)) this.attachments.write(color, read(color.output, color.element), lanes);
+    const kept = this.live().and(builtin('sampleMask')?.and(1).ne(0) ?? -1);
+    const depth = (): Word => builtin('fragDepth') ?? this.depth();
+    const lanes = this.settlesDepthEarly ? kept : attachments.testDepth(kept, depth, true);
+    for (const color of colorOutputs(module)) {
+      const sources = color.sources.map((channels) => channels.map((one) => one && read(one.output, one.scalar)));
+      attachments.write(color, sources, lanes);
+    }
   }
 
   quadId(): [Word, Word] {

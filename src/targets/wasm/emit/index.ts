@@ -13,6 +13,7 @@ import type { Func, Inst } from '../../../ir/nodes.js';
 import { calleesFirst, globalsReachedBy } from '../../../ir/walk.js';
 import type { Span } from '../../../source/files.js';
 import { assemble } from './assemble.js';
+import type { OutputState } from './attachments.js';
 import { Budget } from './budget.js';
 import { Code, Kind } from './code.js';
 import { ComputeStage } from './compute.js';
@@ -22,11 +23,13 @@ import { FunctionWriter } from './function.js';
 import type { Unit } from './instructions.js';
 import type { Stage } from './stage.js';
 import { Variables, zerosFor } from './variables.js';
-import { VertexStage } from './vertex.js';
+import { VertexStage, vertexRecord } from './vertex.js';
 import { Emitter } from './word.js';
 
 export interface KernelOptions {
   readonly usage: FragmentUsage;
+  /** What a fragment shader draws to. */
+  readonly output?: OutputState;
   /** How many steps a workgroup, a batch of vertices or a quad of fragments may take. */
   readonly maxSteps: number;
   /** Whether the memory will be shared between threads. */
@@ -35,7 +38,7 @@ export interface KernelOptions {
   readonly refuse: (span: Span, message: string) => never;
 }
 
-export interface Kernel extends Pick<Variables, 'offsets' | 'buffers'>, Pick<Unit, 'sites' | 'printed'> {
+export interface Kernel extends Pick<Variables, 'buffers'>, Pick<Unit, 'sites' | 'printed'> {
   readonly bytes: Uint8Array;
   /** What memory must start with, from address 0. */
   readonly statics: Int32Array;
@@ -43,8 +46,6 @@ export interface Kernel extends Pick<Variables, 'offsets' | 'buffers'>, Pick<Uni
   readonly settings: number;
   readonly overrun: number;
   readonly threadSize: number;
-  readonly firstFrame: number;
-  readonly frameSize: number;
 }
 
 /** The engines refuse a function of over 7.6 MB or 50,000 locals, and Chromium compiles only 8 MB without waiting. */
@@ -53,9 +54,10 @@ const MOST_LOCALS = 49_000;
 const MOST_INVOCATIONS = 2 ** 14;
 const MOST_SCALARS = 2 ** 26;
 
-function stageFor(module: Module, emitter: Emitter, variables: Variables, { usage, refuse }: KernelOptions): Stage {
-  if (module.stage === 'vertex') return new VertexStage(emitter);
-  if (module.stage === 'fragment') return new FragmentStage(emitter, module, variables, usage);
+function stageFor(module: Module, emitter: Emitter, variables: Variables, options: KernelOptions): Stage {
+  const { usage, output = { colors: [] }, refuse } = options;
+  if (module.stage === 'vertex') return new VertexStage(emitter, variables, vertexRecord(module, usage.inputs));
+  if (module.stage === 'fragment') return new FragmentStage(emitter, module, variables, usage, output);
   const invocations = workgroupSize(module).reduce((product, size) => product * size);
   if (invocations > MOST_INVOCATIONS)
     refuse(module.entry.span, `a workgroup may have ${MOST_INVOCATIONS} invocations, not ${invocations}`);
@@ -131,10 +133,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     statics,
     sites,
     threadSize,
-    firstFrame,
-    frameSize,
     bytes: encodeModule(bodies, exports, options.shared),
-    offsets: variables.offsets,
     buffers: variables.buffers,
     printed: unit.printed,
     settings: stage.settings,

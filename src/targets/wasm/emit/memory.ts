@@ -23,7 +23,7 @@ function adjacent(leaves: readonly Leaf[], at: number): number {
   return count;
 }
 
-function transpose([a, b, c, d]: readonly Word[]): Word[] {
+export function transpose([a, b, c, d]: readonly Word[]): Word[] {
   const halves = [0, 2].map((i) => [a.shuffle([i, i + 4, i + 1, i + 5], b), c.shuffle([i, i + 4, i + 1, i + 5], d)]);
   return halves.flatMap(([upper, lower]) => [0, 2].map((i) => upper.shuffle([i, i + 1, i + 4, i + 5], lower)));
 }

@@ -82,6 +82,12 @@ export function inFrame(emitter: Emitter, type: Type, offset = reserve(emitter, 
   return refAt(Memory.frame, type, emitter.parameter(0), offset);
 }
 
+/** One scalar of a variable in the frame, counted through all its parts. */
+export function scalarAt(place: MemoryRef, index: number): MemoryRef {
+  const { scalar, offset } = leavesOf(place.type)[index];
+  return { ...place, type: scalar, layout: tightLayout(scalar), offset: place.offset + 4 * offset };
+}
+
 /** The length of the runtime-sized array that ends a buffer. */
 export function lengthOf({ size, offset, layout }: MemoryRef): Word {
   const bytes = (size as Word).max(offset).sub(offset);

@@ -8,12 +8,11 @@ export enum Setting {
   /** `fragCoord.y` is the row times the first of these floats, plus the second. */
   rowScale,
   rowShift,
-  /** The address of the depth buffer, or 0. */
-  depth,
-  /** Bools: whether a fragment passes whose depth is less than, equal to, and greater than the one that is there. */
-  passes,
-  /** For each location: the address of its attachment or 0, and the bytes of a channel, 1 or 4. */
-  attachments = passes + 3,
+  /** Four floats. */
+  blendConstant,
+  /** The address of the depth buffer, and that of the attachment at each location. */
+  depth = blendConstant + 4,
+  attachments,
 }
 
 /** What a triangle covers of a pair of rows. */

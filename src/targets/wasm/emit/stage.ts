@@ -1,6 +1,7 @@
 /** What a kind of shader adds around the code of its entry point. */
 import type { Variable } from '../../../ir/nodes.js';
 import type { Label } from './code.js';
+import type { Value } from './places.js';
 import type { Word } from './word.js';
 
 export interface Stage {
@@ -10,8 +11,8 @@ export interface Stage {
   frames(pauses: boolean): number;
   /** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
   varies(input: Variable, component?: number): boolean;
-  /** The words of an input that is computed where it is used, or undefined for one that is in the frame. */
-  input(input: Variable): Word[] | undefined;
+  /** The words of an input that is computed where it is used, or its place. It is undefined for one in the frame. */
+  input(input: Variable): Value | undefined;
   /** Starts a quad, and gives the lanes that run. A jump to `quit` gives the quad up. */
   start(quit: Label): Word;
   finish?(): void;

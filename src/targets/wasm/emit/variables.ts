@@ -22,7 +22,7 @@ export function zerosFor({ variables }: Module): number {
 
 export class Variables {
   /** The offset of each variable in the frame or the group area. */
-  readonly offsets = new Map<Variable, number>();
+  private readonly offsets = new Map<Variable, number>();
   /** Where the host puts the address of a buffer, and after it its size. */
   readonly buffers = new Map<Variable, number>();
 
