@@ -228,6 +228,17 @@ for (const [name, line, settings] of OTHER_WAYS.filter(([name]) => !isSlice || n
   });
 }
 
+await score.check('vite builds a worker that imports a shader', async () => {
+  write('src/palette.glsl', palette('0.6875'));
+  write('src/spawn.js', "new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });");
+  const build = { write: false, rollupOptions: { input: 'src/spawn.js' } };
+  const { output } = await (await load('vite')).build({ logLevel: 'silent', build });
+  const { source } = output.find(({ fileName }: { fileName: string }) => fileName.includes('worker'));
+  let posted = '';
+  runInNewContext(source, { postMessage: (code: string) => (posted = code) });
+  assert.match(posted, /@fragment.*0\.6875|0\.6875.*@fragment/s);
+});
+
 await score.check("WGSL's tables make a pipeline, and its names have types", async () => {
   const { module } = await (await load('vite')).runnerImport('/src/sky.ts', await configOf('vite.config.js'));
   device.pushErrorScope('validation');

@@ -5,12 +5,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { PNG } from 'pngjs';
 import { PROJECT_PAGES } from '../test/support/manual.js';
 import { difference, isFlat, percent, STRAY_PIXELS } from './pictures/compare.js';
 import { Score } from './setup.js';
-import { launch, serve, visit } from './web/browser.js';
+import { launch, serve } from './web/browser.js';
 import { enterProject, write } from './web/project.js';
+import { screenshot } from './web/screenshot.js';
 
 const folder = enterProject(PROJECT_PAGES.fallback, []);
 const build = (): void => void execFileSync(process.execPath, ['build.js']);
@@ -22,19 +22,12 @@ write(
 const server = await serve({ '/': folder });
 const browser = await launch();
 
-async function screenshot(file: string, title: string): Promise<Float32Array> {
-  const { page, faults } = await visit(browser, `${server.origin}/${file}`);
-  await page.waitForFunction('document.title').catch((error) => assert.fail(faults[0] ?? error));
-  assert.deepEqual([await page.title(), faults], [title, []]);
-  const { data } = PNG.sync.read(await page.locator('canvas').screenshot());
-  await page.close();
-  return Float32Array.from(data, (byte) => byte / 255);
-}
+const shown = (file: string, title: string) => screenshot(browser, `${server.origin}/${file}`, title);
 
 const score = new Score();
 try {
-  const expected = await screenshot('index.html', 'WebGPU');
-  const differing = async (): Promise<number> => difference(expected, await screenshot('without.html', 'WebGL 2'));
+  const expected = await shown('index.html', 'WebGPU');
+  const differing = async (): Promise<number> => difference(expected, await shown('without.html', 'WebGL 2'));
   await score.check('the fallback shows what WebGPU does', async () => {
     assert(!isFlat(expected), 'the picture shows nothing');
     const share = await differing();

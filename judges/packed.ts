@@ -15,6 +15,7 @@ import type * as Babylon from '../src/babylon/index.js';
 import type * as Cpu from '../src/cpu/index.js';
 import type * as Tepui from '../src/index.js';
 import type * as Ir from '../src/library/index.js';
+import type * as Files from '../src/node/index.js';
 import type * as Plugin from '../src/plugin/index.js';
 import type * as Runtime from '../src/runtime/index.js';
 import type * as Webgpu from '../src/webgpu/index.js';
@@ -26,6 +27,7 @@ export interface Entries {
   'tepui/webgpu': typeof Webgpu;
   'tepui/runtime': typeof Runtime;
   'tepui/babylon': typeof Babylon;
+  'tepui/node': typeof Files;
   'tepui/plugin': typeof Plugin;
 }
 

@@ -35,7 +35,7 @@ const RUNTIMES: [name: string, version: RegExp, command: string[]][] = [
   ['Bun', /^1\./, [judgesBin('bun'), '--no-install']],
 ];
 
-const ENTRIES = ['tepui', 'tepui/cpu', 'tepui/webgpu', 'tepui/babylon', 'tepui/plugin'];
+const ENTRIES = ['', '/cpu', '/node', '/webgpu', '/runtime', '/babylon', '/plugin'].map((path) => `tepui${path}`);
 const HANG_MS = 90_000;
 
 const fragment = (color: string): string =>

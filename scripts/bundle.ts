@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 
 /** The entries that `exports` in package.json names. Each becomes `<name>.js` and `<name>.d.ts`. */
@@ -10,6 +10,7 @@ export const PUBLIC_ENTRIES: Record<string, string> = {
   webgpu: 'src/webgpu/index.ts',
   runtime: 'src/runtime/index.ts',
   babylon: 'src/babylon/index.ts',
+  node: 'src/node/index.ts',
   plugin: 'src/plugin/index.ts',
 };
 
@@ -65,4 +66,30 @@ export async function bundle(outdir: string): Promise<void> {
     logLevel: 'warning',
     logOverride: { 'ignored-bare-import': 'silent' },
   });
+}
+
+/** The entries that have a `require` condition. The plugin has none, since what it depends on is an ES module. */
+const COMMONJS_ENTRIES = Object.entries(PUBLIC_ENTRIES).filter(([name]) => name !== 'plugin');
+
+/**
+ * Writes the library as CommonJS, for Jest, whose own `require` cannot load an ES module. esbuild does not split that
+ * format, so all entries are one file, and each `<name>.cjs` hands out its part. Node's `require` matches the condition
+ * `module-sync` first, and so shares one copy of tepui with `import`.
+ */
+export async function bundleCommonJs(outdir: string): Promise<void> {
+  const contents = COMMONJS_ENTRIES.map(([name, file]) => `export * as ${name} from './${file}';`).join('');
+  await build({
+    stdin: { contents, resolveDir: '.' },
+    outfile: join(outdir, 'library.cjs'),
+    bundle: true,
+    platform: 'node',
+    target: 'es2022',
+    packages: 'external',
+    minify: true,
+    lineLimit: 200,
+    define: { 'import.meta.url': '__filename', 'import.meta.resolve': 'undefined' },
+    logLevel: 'warning',
+  });
+  for (const [name] of COMMONJS_ENTRIES)
+    writeFileSync(join(outdir, `${name}.cjs`), `module.exports = require('./library.cjs').${name};\n`);
 }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import process from 'node:process';
 import { pathToFileURL } from 'node:url';
+import type { LinkedProgram } from '../../src/runtime/program.js';
 import { GROUPS, MANY_TRIPS, sumsOf, WAITING_COMPUTE } from '../../test/support/waiting-shaders.js';
 import type { Entries } from '../packed.js';
 
@@ -23,7 +24,36 @@ async function openDevice(): Promise<GPUDevice> {
   return adapter.requestDevice();
 }
 
-const VISITS: Record<keyof Entries, () => Promise<void>> = {
+const COMPUTE = `#version 450
+  layout(local_size_x = 1) in;
+  uniform float scale;
+  uniform sampler2D map;
+  buffer Result { vec4 color; };
+  void main() { color = scale * textureLod(map, vec2(0.5), 0.0); }`;
+
+async function checkCompute(device: GPUDevice, program: LinkedProgram & { compute: GPUProgrammableStage }) {
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+  const [result, copy] = [STORAGE | COPY_SRC, COPY_DST | MAP_READ].map((usage) =>
+    device.createBuffer({ size: 16, usage }),
+  );
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const map = device.createTexture({ size: [1, 1], format: 'rgba8unorm', usage });
+  device.queue.writeTexture({ texture: map }, Uint8Array.of(255, 0, 0, 255), {}, [1, 1]);
+  program.set({ scale: 3, map, Result: result });
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(device.createComputePipeline({ layout: program.layout, compute: program.compute }));
+  program.bind(pass);
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  encoder.copyBufferToBuffer(result, 0, copy, 0, 16);
+  device.queue.submit([encoder.finish()]);
+  await copy.mapAsync(GPUMapMode.READ);
+  assert.deepEqual([...new Float32Array(copy.getMappedRange())], [3, 0, 0, 3]);
+  device.destroy();
+}
+
+const VISITS: Record<string, () => Promise<void>> = {
   async tepui() {
     const { CompileError, compile, compileProgram } = await load('tepui');
     const { loadShader } = await load('tepui/cpu');
@@ -51,32 +81,20 @@ const VISITS: Record<keyof Entries, () => Promise<void>> = {
   async 'tepui/webgpu'() {
     const { createProgram } = await load('tepui/webgpu');
     const device = await openDevice();
-    const compute = `#version 450
-      layout(local_size_x = 1) in;
-      uniform float scale;
-      uniform sampler2D map;
-      buffer Result { vec4 color; };
-      void main() { color = scale * textureLod(map, vec2(0.5), 0.0); }`;
-    const program = createProgram(device, { compute });
-    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-    const [result, copy] = [STORAGE | COPY_SRC, COPY_DST | MAP_READ].map((usage) =>
-      device.createBuffer({ size: 16, usage }),
-    );
-    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-    const map = device.createTexture({ size: [1, 1], format: 'rgba8unorm', usage });
-    device.queue.writeTexture({ texture: map }, Uint8Array.of(255, 0, 0, 255), {}, [1, 1]);
-    program.set({ scale: 3, map, Result: result });
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(device.createComputePipeline({ layout: program.layout, compute: program.compute }));
-    program.bind(pass);
-    pass.dispatchWorkgroups(1);
-    pass.end();
-    encoder.copyBufferToBuffer(result, 0, copy, 0, 16);
-    device.queue.submit([encoder.finish()]);
-    await copy.mapAsync(GPUMapMode.READ);
-    assert.deepEqual([...new Float32Array(copy.getMappedRange())], [3, 0, 0, 3]);
-    device.destroy();
+    await checkCompute(device, createProgram(device, { compute: COMPUTE }));
+  },
+
+  async 'tepui/runtime'() {
+    const [{ compile }, { createProgram }] = [await load('tepui'), await load('tepui/runtime')];
+    const device = await openDevice();
+    await checkCompute(device, createProgram(device, compile(COMPUTE, { stage: 'compute' })));
+  },
+
+  async 'tepui/node'() {
+    const { compileFile, loadShaderFile } = await load('tepui/node');
+    assert.match(compileFile('double.wesl').code, /@compute/);
+    const { data } = await loadShaderFile(pathToFileURL('tinted.frag')).render({ width: 1, height: 1 });
+    assert.deepEqual([...data], [51, 102, 204, 255]);
   },
 
   async 'tepui/babylon'() {
@@ -96,5 +114,5 @@ const VISITS: Record<keyof Entries, () => Promise<void>> = {
   },
 };
 
-await VISITS[process.argv[2] as keyof Entries]();
+await VISITS[process.argv[2]]();
 console.log('visited');

@@ -121,7 +121,7 @@ export function uniformPlace({ bindings }: Reflection, name: string): UniformLoc
 export async function bindingsFromFlags(
   { reflection, isUpward, inputs }: CpuShader,
   flags: CpuFlags,
-): Promise<Required<Omit<Bindings, 'buffers'>>> {
+): Promise<Required<Omit<Bindings<TextureData>, 'buffers'>>> {
   const uniforms = (flags.uniform ?? []).map(([name, values]) => {
     const place = uniformPlace(reflection, name);
     const known = reflection.bindings

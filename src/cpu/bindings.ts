@@ -39,13 +39,21 @@ export interface TextureData {
   sampler?: SamplerOptions;
 }
 
+/** What `render` has given, as a texture that is the right way up. */
+export interface PictureTexture extends Pick<TextureData, 'data' | 'sampler'> {
+  readonly width: number;
+  readonly height: number;
+  readonly attachments: readonly TexelArray[];
+  readonly depth?: Float32Array;
+}
+
 /** A key is a name from the shader, a `binding`, or a set and binding such as `'1:0'`. */
-export interface Bindings {
+export interface Bindings<Texture = TextureData | PictureTexture> {
   /** Storage blocks, uniform blocks and atomic counters, laid out as the shader says. They are written in place. */
   buffers?: Readonly<Record<string, ArrayBufferView | ArrayBufferLike>>;
   /** Uniforms and push constants, by names such as `time` or `lights[0].color`. The rest keep their initial values. */
   uniforms?: Readonly<Record<string, UniformValue>>;
-  textures?: Readonly<Record<string, TextureData>>;
+  textures?: Readonly<Record<string, Texture>>;
   /** The state of separate samplers, which the shader declares apart from any texture. */
   samplers?: Readonly<Record<string, SamplerOptions>>;
 }
@@ -131,7 +139,7 @@ function find<T>(section: Readonly<Record<string, T>> = {}, bindings: readonly B
  * Finds the caller's resource for one binding point. Each stage may declare the point under a different name, and
  * Vulkan lets a sampler share it with a texture.
  */
-function givenResource(sharing: readonly Binding[], given: Bindings): Resource | undefined {
+function givenResource(sharing: readonly Binding[], given: Bindings<TextureData>): Resource | undefined {
   const [first] = sharing;
   if ('buffer' in first) {
     const buffer = find(given.buffers, sharing);
@@ -157,7 +165,7 @@ function byMember(bindings: readonly Binding[], [name, value]: [string, UniformV
  * Binds the caller's resources. Throws for an unknown key and, with `demandsAll`, for a resource that the shader uses
  * but the caller has not given.
  */
-export function bindResources(program: Program, given: Bindings, demandsAll: boolean): void {
+export function bindResources(program: Program, given: Bindings<TextureData>, demandsAll: boolean): void {
   checkKeys(program.bindings, given);
   const blocks = new Map<BufferBinding, DataView>();
   program.bind((sharing) => {

@@ -13,6 +13,7 @@ import { BINDING_FIELDS, type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
 import type { EngineKind, Executable } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
+import { withPictures } from './pictures.js';
 import { Program, type ProgramOptions } from './program.js';
 import { type Picture, RENDER_FIELDS, type RenderOptions, renderPicture } from './render.js';
 import { hasSimd, SIMD } from './simd/engine.js';
@@ -119,6 +120,19 @@ function stageOf(program: Program, stage: Stage, method: string): Executable {
   return executable;
 }
 
+/** Binds the resources and runs `job`. Pictures are the right way up for `api`, which is by default the shader's own. */
+function runWith<Result>(
+  program: Program,
+  bindings: Bindings,
+  { demandsAll = true, api = apiOf(program.executables[0].module.conventions) },
+  job: () => Result,
+): Result {
+  return withPictures(program, bindings, api === 'opengl', (plain) => {
+    bindResources(program, plain, demandsAll);
+    return program.run(job);
+  });
+}
+
 /**
  * Compiles one shader, or links a vertex and a fragment shader. Throws a `CompileError` for an error in the source.
  *
@@ -216,8 +230,7 @@ export function loadShader(
         if (!Array.isArray(groups) || groups.length > 3)
           throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
         const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
-        bindResources(program, bindings, true);
-        program.run(() => compute.dispatch([x, y, z]));
+        runWith(program, bindings, {}, () => compute.dispatch([x, y, z]));
       });
     },
     async render(settings) {
@@ -228,15 +241,16 @@ export function loadShader(
         oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
         const own = (program.stage('vertex') ?? fragment).module.conventions;
         const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
-        bindResources(program, bindings, true);
-        return program.run(() => renderPicture(program, fragment, settings, { api: convention, depthRange }));
+        const view = { api: convention, depthRange };
+        return runWith(program, bindings, view, () => renderPicture(program, fragment, settings, view));
       });
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       if (typeof name !== 'string') throw new TypeError("call takes a function's name first");
       const program = functions();
-      bindResources(program, base, false);
-      return program.run(() => callFunction(program.executables, name, args)) as Result;
+      return runWith(program, base, { demandsAll: false }, () =>
+        callFunction(program.executables, name, args),
+      ) as Result;
     },
     with: (bindings = {}) => bound(merge(base, withFields('the bindings', bindings, BINDING_FIELDS))),
   });

@@ -22,7 +22,7 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) 
     allFunctions: options.exports !== undefined,
     bareBuffers: target.frontEnd?.takesBareBuffers,
     intrinsics: target.frontEnd?.servesAnyTarget ? undefined : target.intrinsics,
-    origins: options.origins,
+    origins: source.origins ?? options.origins,
     isStage: program,
   };
   return Object.assign(wgslToIr(source, settings, diagnostics), { mayUseExtensions: false });

@@ -26,6 +26,8 @@ export interface SpirvSource {
 export interface TextSource extends GlslSource {
   /** For one stage of a program in WGSL, the entry point to take if the module has several for that stage. */
   entryPoint?: string;
+  /** @internal For one stage of a program, the files that WESL's linker has made the text from. */
+  origins?: CompileOptions['origins'];
 }
 
 /** A module from `tepui/ir`. It knows the names of its own files. */

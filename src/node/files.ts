@@ -75,9 +75,24 @@ export function stageNamedBy(path: string): Stage | undefined {
   return STAGE_EXTENSIONS.get(extension);
 }
 
+/** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
+const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
+  [/vert(ex)?\.glsl$/i, 'vertex'],
+  [/frag(ment)?\.glsl$/i, 'fragment'],
+  [/compute\.glsl$/i, 'compute'],
+];
+
+export function stageInWords(path: string): Stage | undefined {
+  return STAGE_WORDS.find(([ending]) => ending.test(path))?.[1];
+}
+
 /** Finds a shader's stage from its file name. Failing that, Shadertoy's `mainImage` makes it a fragment shader. */
+export function stageImpliedBy(path: string, text: string): Stage | undefined {
+  return stageNamedBy(path) ?? (/\bmainImage\b/.test(text) ? 'fragment' : undefined);
+}
+
 export function stageOf(path: string, text = ''): Stage {
-  const stage = stageNamedBy(path) ?? (/\bmainImage\b/.test(text) ? 'fragment' : undefined);
+  const stage = stageImpliedBy(path, text);
   if (!stage) throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage`);
   return stage;
 }

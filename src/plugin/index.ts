@@ -45,12 +45,13 @@ function watch(context: UnpluginBuildContext, loaded: Loaded): void {
 function createPlugin(options: PluginOptions = {}): UnpluginOptions {
   checkOptions('the tepui plugin', options, PLUGIN_OPTIONS);
   // A config is loaded later, and may have more targets.
-  if (typeof options.target === 'string' && options.config === undefined) findTarget(options.target, {});
+  const { target, config } = options;
+  if (typeof target === 'string' && target !== 'text' && config === undefined) findTarget(target, {});
   const claims = new Claims(options.files);
   const isShader = (id: string): boolean => claims.includes(id);
 
   const load = async (id: string, mayRead?: Permission): Promise<Loaded> => {
-    if (options.config !== undefined) await loadConfig(options.config);
+    if (config !== undefined) await loadConfig(config);
     return loadModule(id, options, mayRead);
   };
 
@@ -69,8 +70,10 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
     },
 
     vite: {
-      configResolved(config) {
-        claims.deferTo(config.assetsInclude);
+      // Vite builds each worker with plugins of its own.
+      config: () => ({ worker: { plugins: () => [vite(options)] } }),
+      configResolved({ assetsInclude }) {
+        claims.deferTo(assetsInclude);
       },
       configureServer(given) {
         server = given;

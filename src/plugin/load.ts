@@ -23,14 +23,15 @@ import { entryPointsOf, type Prepared } from '../node/sources.js';
 import { CompileError, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import { ExtensionError } from '../source/extension-error.js';
 import type { ShaderModule } from './fields.js';
-import { printJavaScript, printTypes, TYPES_HEADING } from './print-module.js';
+import { printJavaScript, printTextModule, printTypes, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
+import { loadText } from './text.js';
 
 export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include' | 'target' | 'pointSprites'> {
   /** As for `compile`, or the paths of the shaders that draw points. Both stages of a pair must match. */
   pointSprites?: boolean | RegExp;
-  /** As for `compile`, or the name of a target in the config. */
-  target?: AnyTarget | (string & {});
+  /** As for `compile`, the name of a target in the config, or `text`, which only resolves includes. */
+  target?: AnyTarget | 'text' | (string & {});
   /** Which imports are shaders, by their paths. By default those with an extension of GLSL, WGSL, WESL or SPIR-V. */
   files?: RegExp;
   /** Where `#include` looks, after the including file's folder and before npm packages. */
@@ -142,6 +143,21 @@ function compileFile(path: string, options: CompileOptions, link: PluginOptions[
   return { kind: 'stage', compiled: program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
 }
 
+interface Built {
+  code: string;
+  types?: string;
+  diagnostics?: Diagnostic[];
+}
+
+function buildModule(path: string, options: PluginOptions, sources: ShaderFiles): Built {
+  if (options.target === 'text') return printTextModule(loadText(path, options, sources));
+  const settings = compileOptions(path, options);
+  const shader = compileFile(path, settings, options.link, sources);
+  const { diagnostics } = shader;
+  const own = ownModule(shader, settings);
+  return own ? { code: own, diagnostics } : { code: printJavaScript(shader), types: printTypes(shader), diagnostics };
+}
+
 /** Writes a `.d.ts` file only if its contents change, since a watcher would otherwise rebuild endlessly. */
 function writeTypes(path: string, types: string): void {
   const old = existsSync(path) ? readText(path).replaceAll('\r\n', '\n') : TYPES_HEADING;
@@ -162,13 +178,10 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
     refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports']);
-    const settings = compileOptions(path, { ...options, ...overrides });
-    const shader = compileFile(path, settings, options.link, sources);
-    const own = ownModule(shader, settings);
-    loaded.diagnostics = shader.diagnostics;
-    loaded.code = own ?? printJavaScript(shader);
-    const isPlain = own === undefined && Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
-    if (isPlain && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, printTypes(shader));
+    const { code, types, diagnostics = [] } = buildModule(path, { ...options, ...overrides }, sources);
+    Object.assign(loaded, { code, diagnostics });
+    const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
+    if (isPlain && types && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, types);
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
     else if (error instanceof FileError || error instanceof OptionError || error instanceof ExtensionError)

@@ -44,3 +44,11 @@ export function printTypes(shader: ShaderModule): string {
     'export default shader;\n',
   ].join('');
 }
+
+/** Prints the module for the target `text`, whose default export is a string. */
+export function printTextModule(text: string): { code: string; types: string } {
+  return {
+    code: `export const code = ${JSON.stringify(text)};\nexport default code;\n`,
+    types: `${TYPES_HEADING}export const code: string;\nexport default code;\n`,
+  };
+}

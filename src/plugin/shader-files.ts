@@ -3,23 +3,12 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { type CompileOptions, OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
-import type { IncludeResolver } from '../front/glsl/language/options.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
-import { entriesOf, FileError, isVertexShaderName, readSource, stageOf, statOf } from '../node/files.js';
+import { entriesOf, FileError, isVertexShaderName, readSource, stageInWords, stageOf, statOf } from '../node/files.js';
 import { includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
 import { type Prepared, prepareSource } from '../node/sources.js';
-
-/** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
-const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
-  [/vert(ex)?\.glsl$/i, 'vertex'],
-  [/frag(ment)?\.glsl$/i, 'fragment'],
-  [/compute\.glsl$/i, 'compute'],
-];
-
-function stageInWords(path: string): Stage | undefined {
-  return STAGE_WORDS.find(([ending]) => ending.test(path))?.[1];
-}
 
 /** Names a file relative to the working folder, so that messages and source maps reveal no absolute paths. */
 export function nameOf(path: string): string {
@@ -70,8 +59,17 @@ export class ShaderFiles {
     }
   }
 
+  /** Reads a file as it is, without linking WESL. */
+  readText(path: string): GlslSource {
+    const name = nameOf(path);
+    this.observe(path, existsSync(path));
+    const text = readSource(name);
+    if (typeof text !== 'string') throw new FileError(name, 'SPIR-V has no text: import it with another target');
+    return { name, text };
+  }
+
   /** Creates an include resolver. Each compilation needs its own. */
-  resolver(): IncludeResolver {
+  resolver(): ReturnType<typeof includeFrom> {
     return includeFrom(this.includePaths.map(nameOf), this.observe, this.mayRead);
   }
 

@@ -37,7 +37,7 @@ const USERS: Record<string, readonly string[]> = {
   runtime: ['driver'],
   webgpu: ['driver', 'runtime'],
   babylon: ['driver'],
-  node: ['driver'],
+  node: ['driver', 'top', 'cpu'],
   prove: ['driver', 'cpu'],
   plugin: ['driver', 'top', 'node'],
   'shader-test': ['driver', 'top', 'cpu', 'webgpu'],

@@ -12,6 +12,8 @@ export function loadNow<Exports>(specifier: string): Exports {
 
 /** Loads the optional peer `wesl` for the shader at `path`. */
 export function loadWesl(path: string): Wesl {
+  if (!import.meta.resolve)
+    throw new FileError(path, "WESL's import and @if need the ES module 'wesl', which Jest cannot load: use Vitest");
   let file: string;
   try {
     // The package exports its entries to `import` only, so `require` cannot find them by name.
