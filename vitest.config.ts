@@ -9,6 +9,8 @@ export default defineConfig({
   resolve: { alias: { 'tepui/ir': fileURLToPath(new URL('src/library/index.ts', import.meta.url)) } },
   test: {
     testTimeout: 120_000,
+    // The built command keeps its code cache here, and not in the user's home.
+    env: { XDG_CACHE_HOME: fileURLToPath(new URL('node_modules/.cache', import.meta.url)) },
     maxWorkers: '100%',
     projects: [
       {

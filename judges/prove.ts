@@ -11,7 +11,7 @@ install(folder, []);
 
 function prove(rules: string): { status: number | null; printed: string } {
   writeFileSync(join(folder, 'rules.mjs'), `import { rule } from 'tepui/ir';\nexport const rules = [${rules}];`);
-  const args = ['node_modules/tepui/dist/cli.js', 'prove', 'rules.mjs'];
+  const args = ['node_modules/tepui/dist/tepui.cjs', 'prove', 'rules.mjs'];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
   return { status, printed: stdout + stderr };
 }

@@ -1,10 +1,9 @@
 // Bundles the package's entries into dist/, and writes their source maps and types beside them.
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { bundle, bundleCommonJs } from './bundle.js';
 import { writeDeclarations } from './declarations.js';
 
 rmSync('dist', { recursive: true, force: true });
 await bundle('dist');
 await bundleCommonJs('dist');
-chmodSync('dist/cli.js', 0o755);
 writeDeclarations('dist');

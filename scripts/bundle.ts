@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { bundleCommand } from './bundle-command.js';
 
 /** The entries that `exports` in package.json names. Each becomes `<name>.js` and `<name>.d.ts`. */
 export const PUBLIC_ENTRIES: Record<string, string> = {
@@ -14,7 +15,11 @@ export const PUBLIC_ENTRIES: Record<string, string> = {
   plugin: 'src/plugin/index.ts',
 };
 
-const COMMAND_LINE = { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' };
+const COMMAND_LINE = {
+  cli: 'src/cli/main.ts',
+  'cli-worker': 'src/cli/worker.ts',
+  'cli-import-meta': 'src/cli/start/import-meta.ts',
+};
 
 /**
  * esbuild makes a chunk for each set of entries, and a dynamic import is an entry too. Those that use most of the
@@ -66,6 +71,7 @@ export async function bundle(outdir: string): Promise<void> {
     logLevel: 'warning',
     logOverride: { 'ignored-bare-import': 'silent' },
   });
+  await bundleCommand(outdir);
 }
 
 /** The entries that have a `require` condition. The plugin has none, since what it depends on is an ES module. */

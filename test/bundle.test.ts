@@ -31,7 +31,7 @@ test('tepui/cpu runs on threads', () => {
 
 test('the command runs on threads', () => {
   const args = `run - --stage compute --groups ${GROUPS} --buffer Data={"trips":${MANY_TRIPS},"waits":1} --json`;
-  const printed = node([join(outdir, 'cli.js'), ...args.split(' ')], WAITING_COMPUTE);
+  const printed = node([join(outdir, 'tepui.cjs'), ...args.split(' ')], WAITING_COMPUTE);
   expect(JSON.parse(printed).Data.sums).toEqual(sumsOf(MANY_TRIPS));
 });
 
@@ -43,7 +43,7 @@ test("the command's workers and the plugin share the IR with a config", () => {
   const folder = scratchFolder({ 'a.frag': shader, 'b.frag': shader, 'config.mjs': config }, onTestFinished);
   const at = (name: string): string => join(folder, name);
   node(
-    [join(outdir, 'cli.js'), 'compile', folder, '-j', '2', '--out-dir', at('out'), '--config', at('config.mjs')],
+    [join(outdir, 'tepui.cjs'), 'compile', folder, '-j', '2', '--out-dir', at('out'), '--config', at('config.mjs')],
     '',
   );
   expect(readFileSync(at('out/b.frag.wgsl'), 'utf8')).toContain('vec4f(0.5)');

@@ -40,7 +40,7 @@ function runScript({ code, file = 'example.mjs' }: CodeBlock, folder: string): v
 
 /** A user's module imports the built package, so the command that loads it must be the built one too. */
 function runBuilt(program: string, line: string, cwd: string) {
-  const command = join(project, 'node_modules', program === 'vitest' ? 'vitest/vitest.mjs' : 'tepui/dist/cli.js');
+  const command = join(project, 'node_modules', program === 'vitest' ? 'vitest/vitest.mjs' : 'tepui/dist/tepui.cjs');
   const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined };
   return spawnSync(process.execPath, [command, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 }

@@ -14,15 +14,21 @@ import {
 } from './job.js';
 import { type Content, refuseToLoseSource, withChecksum } from './overwriting.js';
 import { identityOf } from './plan.js';
-import { describeError, diagnosticText, ExitCode, Progress, type Verdict } from './report.js';
+import { describeError, diagnosticText, ExitCode, Progress, standardOutput, type Verdict } from './report.js';
 import { writeBetweenSignals } from './signals.js';
 
-/** The fewest shaders that repay the warm-up time of another thread. */
-const SHADERS_PER_THREAD = 50;
+/**
+ * How many threads pay for `count` shaders. Each thread has V8 optimize the compiler anew, in the background. Where no
+ * core is left for that, it takes more shaders to repay it.
+ */
+function payingThreads(count: number): number {
+  const cores = availableParallelism();
+  const withSpareCores = Math.min(Math.floor(cores / 2), Math.floor(count / 150));
+  return Math.max(withSpareCores, Math.min(cores, Math.floor(count / 400)));
+}
 
 async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenerator<Outcome> {
-  const paying = Math.min(availableParallelism(), Math.floor(jobs.length / SHADERS_PER_THREAD));
-  const threads = Math.min(flags.jobs ?? paying, jobs.length);
+  const threads = Math.min(flags.jobs ?? payingThreads(jobs.length), jobs.length);
   if (threads <= 1) {
     for (const job of jobs) yield runJob({ job, flags });
     return;
@@ -81,7 +87,7 @@ function writeFiles(job: Job, outcome: Outcome, files: Output[], flags: BuildFla
 }
 
 function writeStream({ path, content }: Output): void {
-  if (path === STANDARD_STREAM) process.stdout.write(content);
+  if (path === STANDARD_STREAM) standardOutput().write(content);
   else writeOutput(path, content);
 }
 

@@ -3,42 +3,31 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { separateValues } from './arguments.js';
-import { describeError, ExitCode, printDiagnostics } from './report.js';
+import { commandNameOf, isCallOfGlslc } from './command-name.js';
+import { describeError, ExitCode, printDiagnostics, standardOutput } from './report.js';
 
-const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
+/** For each command's name, a function that loads it. */
+export type Commands = Record<string, () => Promise<(program: Command) => void>>;
 
-/** Only the command that is called is loaded. */
-const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
-  compile: async () => (await import('./compile-command.js')).addCompileCommand,
-  check: async () => (await import('./compile-command.js')).addCheckCommand,
-  run: async () => (await import('./run-command.js')).addRunCommand,
-  render: async () => (await import('./render-command.js')).addRenderCommand,
-  test: async () => (await import('./test-command.js')).addTestCommand,
-  opt: async () => (await import('./opt-command.js')).addOptCommand,
-  prove: async () => (await import('./prove-command.js')).addProveCommand,
-  info: async () => (await import('./info-command.js')).addInfoCommand,
-};
-
-async function dispatch(args: string[]): Promise<void> {
-  // A build script that was written for glslc starts with a flag or a file.
-  const [first = ''] = args;
-  // `-V` asks for the version only if it stands alone. With anything else it is glslangValidator's flag for SPIR-V.
-  const isQuestion = ['-h', '--help', '--version'].includes(first) || args.join() === '-V';
-  const asGlslc = /^-|[./\\]/.test(first) && !isQuestion;
-  if (asGlslc) args.unshift('compile');
-
-  const program = new Command('tepui').description(description).version(version);
-  program.enablePositionalOptions().exitOverride();
-  for (const name of Object.hasOwn(COMMANDS, args[0]) ? [args[0]] : Object.keys(COMMANDS))
-    (await COMMANDS[name]())(program);
+async function dispatch(args: readonly string[], commands: Commands): Promise<void> {
+  const program = new Command('tepui').enablePositionalOptions().exitOverride();
+  program.configureOutput({ writeOut: (text) => standardOutput().write(text) });
+  const name = commandNameOf(args);
+  if (Object.hasOwn(commands, name)) (await commands[name]())(program);
+  else {
+    const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
+    program.description(description).version(version);
+    for (const load of Object.values(commands)) (await load())(program);
+  }
+  const asGlslc = isCallOfGlslc(args);
   if (asGlslc) program.commands[0].setOptionValue('asGlslc', true);
-  await program.parseAsync(separateValues(args), { from: 'user' });
+  await program.parseAsync(separateValues(asGlslc ? [name, ...args] : args), { from: 'user' });
 }
 
 /** Runs a command line. It never throws: every error is printed, and sets `process.exitCode`. */
-export async function runCommandLine(args: readonly string[]): Promise<void> {
+export async function runCommandLine(args: readonly string[], commands: Commands): Promise<void> {
   try {
-    await dispatch([...args]);
+    await dispatch(args, commands);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : ExitCode.wrongCall;
     else if (error instanceof OptionError) {

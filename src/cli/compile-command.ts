@@ -1,18 +1,21 @@
 /** `tepui compile`, and `tepui check`, which is a build that writes nothing. */
-import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { oneDashOption, wholeNumber } from './arguments.js';
 import { build } from './build.js';
 import { addCompileFlags, addTargetFlag } from './compile-flags.js';
 import { addGlslcFlags, inputsOf, withGlslcDefaults } from './glslc.js';
-import { type BuildFlags, STANDARD_STREAM } from './job.js';
+import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
 import { planJobs, targetOf } from './plan.js';
 import { addTraceFlags } from './trace.js';
+import { watch } from './watch.js';
 
 const INPUTS = 'GLSL, such as water.frag; WGSL or WESL; SPIR-V; folders to search; or - for standard input';
 
-export function addCompileCommand(program: Command): void {
+/** Is told of a build that runs once and then ends the process, just before it runs. */
+export type BeforeBuild = (jobs: readonly Job[], flags: BuildFlags) => void;
+
+export function addCompileCommand(program: Command, beforeBuild?: BeforeBuild): void {
   const command = program
     .command('compile')
     .description('compile shaders')
@@ -39,17 +42,19 @@ export function addCompileCommand(program: Command): void {
     .addOption(oneDashOption('-mfmt=<format>', 'write SPIR-V as bytes, or as text for C').choices(['bin', 'c', 'num']));
   addTraceFlags(command).action((_, flags: BuildFlags) => {
     const product = flags.M ? 'rule' : flags.E ? 'text' : 'code';
-    return start(command, { ...flags, product, target: targetOf(flags, product === 'code') });
+    return start(command, { ...flags, product, target: targetOf(flags, product === 'code') }, beforeBuild);
   });
 }
 
-export function addCheckCommand(program: Command): void {
+export function addCheckCommand(program: Command, beforeBuild?: BeforeBuild): void {
   const command = program
     .command('check')
     .description('report the errors in shaders, and write nothing')
     .argument('<files...>', INPUTS);
   addTargetFlag(command, 'also report what this target cannot do');
-  addBuildFlags(command).action((_, flags: BuildFlags) => start(command, { ...flags, product: 'nothing' }));
+  addBuildFlags(command).action((_, flags: BuildFlags) =>
+    start(command, { ...flags, product: 'nothing' }, beforeBuild),
+  );
 }
 
 function addBuildFlags(command: Command): Command {
@@ -60,15 +65,16 @@ function addBuildFlags(command: Command): Command {
   return addGlslcFlags(addCompileFlags(command));
 }
 
-async function start(command: Command, given: BuildFlags): Promise<void> {
+async function start(command: Command, given: BuildFlags, beforeBuild?: BeforeBuild): Promise<void> {
   const flags = withGlslcDefaults({ ...given, language: given.language ?? given.x }, given.target === 'spirv');
   const inputs = inputsOf(command, command.parent?.args.slice(1) ?? []);
   const readsStandardInput = inputs.some(({ path }) => path === STANDARD_STREAM);
   if (flags.watch) {
     if (readsStandardInput) throw new OptionError('standard input cannot be watched');
-    return (await import('./watch.js')).watch(inputs, flags);
+    return watch(inputs, flags);
   }
   const { jobs } = planJobs(inputs, flags);
-  for (const job of jobs) if (job.path === STANDARD_STREAM) job.bytes = await buffer(process.stdin);
+  for (const job of jobs) if (job.path === STANDARD_STREAM) job.bytes = Buffer.concat(await process.stdin.toArray());
+  beforeBuild?.(jobs, flags);
   process.exitCode = (await build(jobs, flags)).reduce((worst, { exitCode }) => Math.max(worst, exitCode), 0);
 }

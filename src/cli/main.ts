@@ -1,12 +1,8 @@
-#!/usr/bin/env node
+/** The whole command line, as an ES module. `start/launch.ts` loads it for all that is not a plain build. */
 import { runCommandLine } from './command-line.js';
-import { ExitCode } from './report.js';
+import { COMMANDS } from './commands.js';
+import { standardOutput } from './report.js';
 
-// A closed pipe is not an error, since a reader such as `head` may stop before the end.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') return;
-  console.error(`error: cannot write to standard output: ${error.message}`);
-  process.exit(ExitCode.invalidInput);
-});
-
-await runCommandLine(process.argv.slice(2));
+// Most commands print through the console, which writes to the same stream.
+standardOutput();
+await runCommandLine(process.argv.slice(2), COMMANDS);

@@ -18,6 +18,18 @@ export interface Verdict {
   exitCode: ExitCode;
 }
 
+function onOutputError(error: NodeJS.ErrnoException): void {
+  // A closed pipe is not an error, since a reader such as `head` may stop before the end.
+  if (error.code === 'EPIPE') return;
+  console.error(`error: cannot write to standard output: ${error.message}`);
+  process.exit(ExitCode.invalidInput);
+}
+
+/** Standard output, with its errors handled. Node takes milliseconds to open it, which most builds can save. */
+export function standardOutput(): NodeJS.WriteStream {
+  return process.stdout.off('error', onOutputError).on('error', onOutputError);
+}
+
 /** Converts anything thrown while `file` was processed into diagnostics and an exit code. */
 export function describeError(error: unknown, file: string): Verdict {
   if (error instanceof FileError) return { diagnostics: [error.diagnostic], exitCode: ExitCode.invalidInput };
@@ -84,10 +96,11 @@ export class Progress {
   private show(name: string): void {
     const filled = Math.floor((20 * this.done) / this.total);
     const line = `[${'#'.repeat(filled).padEnd(20)}] ${this.done}/${this.total} ${name.replace(/\p{Cc}/gu, '?')}`;
-    this.write(line.slice(0, (process.stderr.columns || 80) - 1));
+    this.write(line);
   }
 
   private write(line: string): void {
-    if (this.total > 1 && process.stderr.isTTY && process.env.TERM !== 'dumb') process.stderr.write(`\r\x1b[K${line}`);
+    if (this.total <= 1 || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
   }
 }

@@ -1,18 +1,5 @@
 /** Shaders on disk: reading them, and writing what they become. */
-import {
-  appendFileSync,
-  chmodSync,
-  chownSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { OptionError } from '../driver/options.js';
@@ -20,6 +7,7 @@ import type { Stage } from '../ir/interface.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import { MAGIC } from '../spirv/grammar.js';
+import { replaceFile } from './replace-file.js';
 
 /** A file that cannot be read or written, or that is no shader that tepui takes. */
 export class FileError extends Error {
@@ -159,25 +147,6 @@ export function makeFolderFor(file: string): void {
 export function isStream(path: string): boolean {
   const stats = statOf(path);
   return /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(path) || (stats?.isFile() === false && !stats.isDirectory());
-}
-
-/**
- * Writes a temporary file and renames it. The libraries for this listen for signals while they write, and so swallow a
- * signal that comes during a synchronous write.
- */
-function replaceFile(path: string, contents: string | Uint8Array): void {
-  const old = statOf(path);
-  const file = old ? realpathSync(path) : path;
-  const temporary = join(dirname(file), `.tepui-${Math.random().toString(36).slice(2)}.tmp`);
-  try {
-    writeFileSync(temporary, contents, { flag: 'wx' });
-    if (old) chmodSync(temporary, old.mode);
-    if (old?.uid && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
-    renameSync(temporary, file);
-  } catch (error) {
-    if (statOf(temporary)) rmSync(temporary);
-    throw error;
-  }
 }
 
 /** Writes an output. A file is replaced atomically, and a stream is written directly. */

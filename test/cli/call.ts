@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { runCommandLine } from '../../src/cli/command-line.js';
+import { COMMANDS } from '../../src/cli/commands.js';
 import { type Files, scratchFolder } from '../support/folders.js';
 
 export const shader = (body: string, head = '') =>
@@ -31,7 +32,10 @@ export async function tepui(line: string, place: Files | string = {}) {
   const home = process.cwd();
   process.chdir(cwd);
   try {
-    await runCommandLine((line.match(/(?:'[^']*'|[^\s'])+/g) ?? []).map((word) => word.replaceAll("'", '')));
+    await runCommandLine(
+      (line.match(/(?:'[^']*'|[^\s'])+/g) ?? []).map((word) => word.replaceAll("'", '')),
+      COMMANDS,
+    );
     return {
       status: process.exitCode ?? 0,
       ...printed,

@@ -1,35 +1,102 @@
-/** What only the built program shows: threads, standard input, signals and watching. */
-import { spawn, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+/** What only the built program shows: the code cache, threads, standard input, signals and watching. */
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { build } from 'esbuild';
+import { promisify } from 'node:util';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { bundle } from '../../scripts/bundle.js';
 import { writeFiles } from '../support/folders.js';
 import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
 const outdir = resolve('dist/test');
-const program = join(outdir, 'cli.js');
+const program = join(outdir, 'tepui.cjs');
 
-const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' },
-  ...{ outdir, bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' },
-  metafile: true,
-});
+await bundle(outdir);
 afterAll(() => rmSync(outdir, { recursive: true }));
 
 const call = (line: string, cwd: string, input = '') =>
   spawnSync(process.execPath, [program, ...line.split(' ')], { cwd, input, encoding: 'utf8' });
 
-it('loads no pool, watcher, PNG code or CPU engine to compile a shader', () => {
-  const loaded = new Set(['src/cli/main.ts', 'src/cli/compile-command.ts']);
-  for (const file of loaded) {
-    for (const { path, kind } of metafile.inputs[file]?.imports ?? [])
-      if (kind === 'import-statement') loaded.add(path);
+it('has no pool, PNG code or CPU engine in the script that builds', () => {
+  const script = readFileSync(join(outdir, 'cli-script.js'), 'latin1');
+  const marks = ['commander.unknownOption', '__tinypool_state__', 'pngjs', 'WebAssembly'];
+  expect(marks.filter((mark) => script.includes(mark))).toEqual(['commander.unknownOption']);
+});
+
+it('finds the packages that WESL needs from the script', () => {
+  const folder = folderWith({
+    'a.wesl': 'import package::k::K; @fragment fn main() -> @location(0) vec4f { return vec4f(K); }',
+    'k.wesl': 'const K = 0.75;',
+  });
+  expect(call('compile a.wesl', folder)).toMatchObject({ status: 0, stdout: expect.stringContaining('0.75') });
+});
+
+describe('the code cache', () => {
+  /** A project with a cache of its own. Each run must give the right output, and say nothing else. */
+  function project() {
+    const folder = folderWith({ 'a.frag': GOOD, 'large.frag': GOOD + '// Padding.\n'.repeat(2000) });
+    const cache = join(folder, 'cache/tepui');
+    const env = { ...process.env, XDG_CACHE_HOME: join(folder, 'cache') };
+    const file = () => join(cache, readdirSync(cache)[0]);
+    async function run(line = 'a.frag', flags: string[] = []) {
+      const args = [...flags, program, 'compile', ...line.split(' ')];
+      const printed = await promisify(execFile)(process.execPath, args, { cwd: folder, env });
+      expect(printed).toEqual({ stdout: expect.stringContaining('(0.5)'), stderr: '' });
+    }
+    /** A file that is written again is a new file. */
+    async function rewrites(line?: string, flags?: string[]) {
+      const { ino, mtimeMs } = statSync(file());
+      await run(line, flags);
+      return statSync(file()).ino !== ino || statSync(file()).mtimeMs !== mtimeMs;
+    }
+    return { folder, cache, env, file, run, rewrites };
   }
-  expect(loaded).toContain('commander');
-  expect([...loaded].filter((name) => /tinypool|watch|pngjs|^src\/cpu/.test(name))).toEqual([]);
+
+  it('is made by processes that start at once, and trained again only by new work', async () => {
+    const { cache, run, rewrites } = project();
+    await Promise.all([run(), run(), run()]);
+    expect(readdirSync(cache)).toHaveLength(1);
+    expect(statSync(cache).mode & 0o777).toBe(0o700);
+    expect(await rewrites()).toBe(false);
+    expect(await rewrites('a.frag --target glsl-es')).toBe(true);
+    expect(await rewrites('large.frag')).toBe(true);
+    expect(await rewrites('large.frag')).toBe(false);
+    expect(await rewrites('a.frag --target glsl-es')).toBe(false);
+  });
+
+  it('is replaced if it is damaged, or was made under other flags', async () => {
+    const { file, run, rewrites } = project();
+    await run();
+    const bytes = readFileSync(file());
+    bytes[bytes.length >> 1] ^= 1;
+    for (const damaged of [bytes, '']) {
+      writeFileSync(file(), damaged);
+      expect(await rewrites()).toBe(true);
+    }
+    expect(await rewrites('a.frag', ['--no-opt'])).toBe(true);
+  });
+
+  it('is not used where others may write, or where it cannot be made', async () => {
+    const { folder, cache, env, run } = project();
+    mkdirSync(cache, { recursive: true });
+    chmodSync(cache, 0o777);
+    await run();
+    expect(readdirSync(cache)).toEqual([]);
+    env.XDG_CACHE_HOME = join(folder, 'a.frag');
+    await run();
+  });
 });
 
 it('reads standard input, which includes from the current folder', () => {

@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+/**
+ * The `tepui` command. A build mostly ends before V8 has warmed up, so it runs as one script whose code is cached
+ * between runs. This file is bundled as CommonJS, which Node starts sooner than an ES module.
+ */
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { commandNameOf } from '../command-name.js';
+import { CachedScript } from './cached-script.js';
+import { pauseBaselineCompiler, tuneFor } from './v8-flags.js';
+
+type Build = typeof import('./script.js');
+
+/** The function that `scripts/bundle.ts` wraps the script in. */
+type Wrapper = (load: NodeJS.Require, meta: Pick<ImportMeta, 'url' | 'resolve'>) => Build;
+
+/** A config imports `tepui/ir`, and must get the very modules that compile, so it needs the ES modules too. */
+function isPlainBuild(args: readonly string[]): boolean {
+  const hasNodesV8 = !process.versions.bun && !process.versions.deno;
+  const hasConfig = args.some((arg) => arg.startsWith('--config'));
+  return hasNodesV8 && ['compile', 'check'].includes(commandNameOf(args)) && !hasConfig;
+}
+
+async function build(args: readonly string[]): Promise<void> {
+  const file = join(__dirname, 'cli-script.js');
+  const script = new CachedScript(file);
+  const { runBuild } = (script.run() as Wrapper)(require, {
+    get url() {
+      return pathToFileURL(file).href;
+    },
+    resolve: (specifier) => (require(join(__dirname, 'cli-import-meta.js')) as ImportMeta).resolve(specifier),
+  });
+  let afterBuild: (() => void) | undefined;
+  await runBuild(args, (workload) => {
+    if (!script.wouldLearnFrom(workload)) return tuneFor(workload);
+    const resume = pauseBaselineCompiler();
+    afterBuild = () => {
+      // V8 accepts a cache only under the flags that it was made with.
+      resume();
+      script.save(workload);
+    };
+  });
+  afterBuild?.();
+}
+
+const args = process.argv.slice(2);
+if (isPlainBuild(args)) build(args);
+else import(pathToFileURL(join(__dirname, 'cli.js')).href);

@@ -1,0 +1,24 @@
+import { extensionOf, statOf } from '../../node/files.js';
+import type { BuildFlags, Job } from '../job.js';
+import { isWgslName } from '../wgsl-files.js';
+
+/** What a build will ask of the compiler, as far as can be told before it runs. */
+export interface Workload {
+  /** Its ways through the compiler, such as `glsl to spirv`. Each runs code that the others do not. */
+  routes: string[];
+  shaders: number;
+  /** The size of the shaders, without what they include. */
+  bytes: number;
+}
+
+export function workloadOf(jobs: readonly Job[], flags: BuildFlags): Workload {
+  const languageOf = (path: string): string =>
+    flags.language ?? (isWgslName(path) ? 'wgsl' : extensionOf(path) === 'spv' ? 'spirv' : 'glsl');
+  const manner = `${flags.O === '0' ? 'unoptimized ' : ''}${flags.minify ? 'minified ' : ''}`;
+  const result = `${manner}${flags.target ?? 'any'} ${flags.product}`;
+  return {
+    routes: [...new Set(jobs.map(({ path }) => `${languageOf(path)} to ${result}`))],
+    shaders: jobs.length,
+    bytes: jobs.reduce((sum, { path, bytes }) => sum + (bytes?.length ?? statOf(path)?.size ?? 0), 0),
+  };
+}
