@@ -68,7 +68,8 @@ async function checkSizes(shaders: readonly CorpusFile[]): Promise<void> {
       mangle: true,
     };
     const { valid, output } = await spglslAngleCompile(settings);
-    if (valid) pairs.push([compile(source, { stage, target: 'glsl-es', minify: true }).code, output]);
+    // spglsl drops licences, so neither side has them.
+    if (valid) pairs.push([compile(source, { stage, target: 'glsl-es', minify: true, comments: 'none' }).code, output]);
   }
   const totals = (size: (code: string) => number): number[] =>
     [0, 1].map((side) => pairs.reduce((sum, pair) => sum + size(pair[side]), 0));

@@ -126,8 +126,9 @@ class Graph extends DependenceGraph {
     }
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;
-      // Nothing is known of the callers of an export.
-      if (module.exports.includes(fn)) this.sources.push(nodes.entered, ...fn.params.map(({ id }) => id));
+      // Nothing is known of the callers of an export, but that the compiler of a text library will check their calls.
+      if (module.exports.includes(fn))
+        this.sources.push(...(module.privatePrefix ? [] : [nodes.entered]), ...fn.params.map(({ id }) => id));
       this.region(fn.body, nodes.entered, []);
     }
   }

@@ -1,6 +1,6 @@
 /** `tepui compile`, and `tepui check`, which is a build that writes nothing. */
 import { type Command, Option } from 'commander';
-import { OptionError } from '../driver/options.js';
+import { COMMENT_MODES, OptionError } from '../driver/options.js';
 import { oneDashOption, wholeNumber } from './arguments.js';
 import { build } from './build.js';
 import { addCompileFlags, addTargetFlag } from './compile-flags.js';
@@ -26,6 +26,9 @@ export function addCompileCommand(program: Command, beforeBuild?: BeforeBuild): 
     .option('--out-dir <folder>', 'write a file for each shader here');
   addTargetFlag(command, "by default that of the output's extension, or wgsl")
     .option('--minify', 'make WGSL or GLSL as short as it can be')
+    .addOption(
+      new Option('--comments <which>', 'the comments to keep; all at -O0, and else licences').choices(COMMENT_MODES),
+    )
     .option('--source-map', 'write a source map beside WGSL or GLSL')
     .option('--reflect [file.json]', "write the shader's interface as JSON, by default beside the code");
   addBuildFlags(command)

@@ -32,6 +32,7 @@ export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   output?: string;
   outDir?: string;
   minify?: boolean;
+  comments?: CompileOptions['comments'];
   sourceMap?: boolean;
   /** The file for `--reflect`. It is empty if the flag is given without a file. */
   reflect?: string;
@@ -149,14 +150,15 @@ function produce(
   trace: Trace,
   observe: Observer,
 ): Product {
-  const { product, minify, sourceMap, std } = flags;
+  const { product, minify, comments, sourceMap, std } = flags;
   const target = targetFromFlags(flags);
   const path = shaderName(job);
   const name = names.root;
   const onlyPreprocesses = product === 'text' || product === 'rule';
   const options: CompileOptions = {
     ...optionsFromFlags(flags),
-    ...{ target, minify, sourceMap, stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
+    ...{ target, minify, comments, sourceMap },
+    ...{ stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };
   const access = { observe, nameOf: (file: string) => names.imported(file) };
   const { source, ...reading } = prepareSource(path, withVersion(given, flags), options, access);

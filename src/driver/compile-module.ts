@@ -24,9 +24,9 @@ import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 import { printModule } from '../targets/wgsl/modules/print.js';
 import { LOWER_BUFFER_LAYOUT } from '../targets/wgsl/passes/lower-buffer-layout.js';
 import { requiredLimits } from '../targets/wgsl/required-limits.js';
-import type { CompiledStage, CompileResult, ProgramResult } from './compile.js';
+import { type CompiledStage, type CompileResult, type ProgramResult, refuseExports } from './compile.js';
 import { languageOf } from './language.js';
-import { withUserPasses } from './legalize.js';
+import { reflectLibrary, withUserPasses } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
 import { readAny } from './read-any.js';
 import { moduleOfThisCopy } from './read-ir.js';
@@ -54,7 +54,7 @@ export function keepsInterface(sources: readonly NamedSource[], options: Compile
   const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
   const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => isSet(options[name]));
   const fits = sources.every(isWgsl) || (sources.length === 1 && isWholeModule(sources[0], options));
-  return isPlain && !options.exports && fits;
+  return isPlain && fits;
 }
 
 /** Whether a source is IR that has several entry points of WGSL's kind, none of which the options choose. */
@@ -76,6 +76,7 @@ export function compileModules<Sources extends ProgramSources>(
   stages: StageSources,
   options: CompileOptions,
 ): ProgramResult<Sources> {
+  refuseExports(options);
   const context = Object.assign(createContext(options, TARGET), { program: true });
   const start = context.diagnostics.mark();
   const run = createRunner(inStageOrder(readStages(stages, options, readAny, context)), context);
@@ -122,6 +123,7 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
       const reflection = reflectEntryPoints(module, features, (one, entry) =>
         requiredLimits(one, module, entry, context),
       );
+      if (options.exports) Object.assign(reflection, reflectLibrary(module));
       return Object.assign(emitted, { reflection });
     }
     problem = error;

@@ -32,12 +32,16 @@ export function compileShader<Code>(
   const context = Object.assign(createContext(options, target), { apart: true });
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   if ((options.exports || module.isLibrary) && !target.takesLibraries)
-    throw new OptionError(`${target.name} needs an entry point: a library is for tepui/cpu and targets of your own`);
+    throw new OptionError(`${target.name} needs an entry point: compile a library to WGSL or GLSL ES`);
   if (options.vertexShader && module.stage === 'fragment')
     Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, target)) });
   context.afterPass?.('front-end', module);
   const [reflection] = legalize([module], context, frontEnd.lowerSignature);
   return Object.assign(target.emit(module, context), { reflection, diagnostics: context.diagnostics.list });
+}
+
+export function refuseExports({ exports }: CompileOptions): void {
+  if (exports) throw new OptionError('a program has entry points: compile a library with compile');
 }
 
 export function compileStages<Sources extends ProgramSources, Code>(
@@ -46,7 +50,7 @@ export function compileStages<Sources extends ProgramSources, Code>(
   frontEnd: FrontEnd,
   target: CodeTarget<Code>,
 ): ProgramResult<Sources, Code> {
-  if (options.exports) throw new OptionError('a program has entry points: compile a library with compile');
+  refuseExports(options);
   const whole = { ...createContext(options, target), program: true, apart: true };
   const { modules, reflections, context } = legalizeStages([...sourcesByStage(sources)], options, frontEnd, whole);
   const stages = modules.map((module, i) => [

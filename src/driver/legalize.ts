@@ -32,7 +32,7 @@ export function legalize(modules: readonly Module[], context: Context, lowerSign
   return reflections;
 }
 
-function reflectLibrary({ exports }: Module): Partial<Reflection> {
+export function reflectLibrary({ exports }: Module): Partial<Reflection> {
   return { entryPoint: '', exports: exports.map(({ name }) => name), workgroupSize: undefined };
 }
 

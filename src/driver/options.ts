@@ -35,6 +35,7 @@ export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
 export const LANGUAGES = ['glsl', 'wgsl', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
+export const COMMENT_MODES = ['all', 'licences', 'none'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
 
 export type TargetName = (typeof TARGETS)[number];
@@ -80,7 +81,7 @@ export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlS
   scalarize?: boolean;
   /** Whether to run the optimizer. The default is `true`. */
   optimize?: boolean;
-  /** `auto`, the default, inlines the functions that are tiny or called once. */
+  /** `auto`, the default, inlines the functions that are tiny, or called once and not large. */
   inline?: (typeof INLINE_MODES)[number];
   /** Forbids every rewrite that could change a floating-point result. The GPU's driver may still make such rewrites. */
   exactFloat?: boolean;
@@ -90,6 +91,11 @@ export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlS
   lower?: 'all' | readonly Capability[];
   /** Makes WGSL and GLSL output as short as possible. The names in the shader's interface are kept. */
   minify?: boolean;
+  /**
+   * The comments that WGSL and GLSL output keeps. The default is `all` for output that is neither optimized nor minified,
+   * and otherwise `licences`. Minified output has licences at most.
+   */
+  comments?: (typeof COMMENT_MODES)[number];
   /** Adds a source map to WGSL and GLSL output, as `map`. */
   sourceMap?: boolean;
   /** Passes of your own, from `definePass` in `tepui/ir`. Those at the same point run in this order. */
@@ -102,6 +108,8 @@ export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlS
   vertexShader?: () => VertexShader | undefined;
   /** @internal For WGSL that was linked from WESL, the files that diagnostics and source maps should point into. */
   origins?: Origins;
+  /** @internal With `exports: 'all'`, leaves out the functions of included files. */
+  ownExports?: boolean;
   /** @internal */
   apiChoice?: ApiChoice;
   /** @internal */
@@ -143,6 +151,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   capabilities: recordOf('boolean'),
   lower: allOr('capabilities'),
   minify: BOOLEAN,
+  comments: COMMENT_MODES,
   sourceMap: BOOLEAN,
   flipY: [...FLIPS, false],
   depthRange: DEPTH_RANGES,
@@ -160,6 +169,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   passes: listMadeBy('definePass', 'at'),
   rules: listMadeBy('rule', 'pattern'),
   defaultVersion: { ...STRING, internal: true },
+  ownExports: { ...BOOLEAN, internal: true },
   apiChoice: { ...RECORD, internal: true },
   bindingBases: { wanted: 'an array', accepts: Array.isArray, internal: true },
   origins: { ...RECORD, internal: true },
@@ -230,6 +240,7 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     exactFloat: options.exactFloat ?? false,
     entryPoint: options.entryPoint,
     exports: options.exports,
+    ownExports: options.ownExports,
     dialect: options.dialect,
     specialization: options.specialization,
     uniforms: options.uniforms,

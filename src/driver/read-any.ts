@@ -4,6 +4,7 @@ import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
 import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
+import { SourceFile } from '../source/files.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { languageOf } from './language.js';
 import { type Language, OptionError } from './options.js';
@@ -56,4 +57,19 @@ const read: FrontEnd = (shaders, options, context) => {
   return module;
 };
 
-export const readAny: FrontEnd = /* @__PURE__ */ Object.assign(read, { lowerSignature: SIGNATURE_TO_GLOBALS });
+/** Reads a stage, and notes which texts are its own, since the stages of a program share one list of files. */
+const readWithTexts: FrontEnd = (shaders, options, context) => {
+  const { files } = context.diagnostics.sources;
+  const start = files.length;
+  const module = read(shaders, options, context);
+  const [first] = shaders;
+  const language = isGlsl(first) ? languageOf(first, options.language) : undefined;
+  // A WGSL text that an earlier stage came from is not added again.
+  const own = files.length > start ? files.slice(start) : files;
+  module.wording.texts = own
+    .filter((file) => file instanceof SourceFile)
+    .map((file) => ({ file, isWgsl: (language ?? languageOf(file)) === 'wgsl' }));
+  return module;
+};
+
+export const readAny: FrontEnd = /* @__PURE__ */ Object.assign(readWithTexts, { lowerSignature: SIGNATURE_TO_GLOBALS });

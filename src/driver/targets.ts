@@ -5,6 +5,7 @@ import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
 import { ALL_NATIVE, addGuards } from '../lower/guards/schedule.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
+import { isBuiltinFunction, isKeyword, legalStem } from '../targets/glsl/emit/reserved.js';
 import { WEBGL2 } from '../targets/glsl/features.js';
 import { glslEsTarget } from '../targets/glsl/index.js';
 import { CPU } from '../targets/interpreter/features.js';
@@ -13,9 +14,13 @@ import { IR_TARGET } from '../targets/ir/index.js';
 import { VULKAN, VULKAN_1_0 } from '../targets/spirv/features.js';
 import { spirvTarget } from '../targets/spirv/index.js';
 import type { CodeTarget, Target, UserTarget } from '../targets/target.js';
+import { type ExportNaming, NAME_EXPORTS } from '../targets/text/name-exports.js';
 import { sourceMap } from '../targets/text/source-map.js';
 import type { Minifier, Style } from '../targets/text/style.js';
+import { keepComments, keepLicences } from '../targets/text/wording/comments.js';
+import { constantNames } from '../targets/text/wording/constant-names.js';
 import { minifyWgsl } from '../targets/wgsl/emit/minify.js';
+import { isReserved } from '../targets/wgsl/emit/reserved.js';
 import { WGSL } from '../targets/wgsl/features.js';
 import { wgslTarget } from '../targets/wgsl/index.js';
 import { type AnyTarget, type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
@@ -28,9 +33,16 @@ export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1
 export type CodeFor<T extends AnyTarget> =
   T extends UserTarget<infer Code> ? Code : T extends 'spirv' ? Uint32Array : string;
 
+const WGSL_EXPORTS: ExportNaming = { hasOverloads: false, isReserved };
+const GLSL_EXPORTS: ExportNaming = {
+  hasOverloads: true,
+  isReserved: (word) => isKeyword(word) || isBuiltinFunction(word),
+  legal: legalStem,
+};
+
 const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
-  wgsl: (options) => withGuards(wgslTarget(styleOf(options, minifyWgsl))),
-  'glsl-es': (options) => glslEsTarget(styleOf(options, minifyGlsl)),
+  wgsl: (options) => withLibraries(withGuards(wgslTarget(styleOf(options, minifyWgsl))), WGSL_EXPORTS),
+  'glsl-es': (options) => withLibraries(glslEsTarget(styleOf(options, minifyGlsl)), GLSL_EXPORTS),
   spirv: spirvTarget,
   ir: () => IR_TARGET,
 };
@@ -48,8 +60,26 @@ function withGuards(target: CodeTarget<string>): CodeTarget<string> {
   return Object.assign({}, target, { legalize });
 }
 
+/** Lets a text target take libraries, which the entries that only draw have no use for. */
+function withLibraries(target: CodeTarget<string>, naming: ExportNaming): CodeTarget<string> {
+  const legalize: Target['legalize'] = (run, context, milestones) => {
+    run.perModule(
+      (run) => run(NAME_EXPORTS, naming),
+      ({ isLibrary }) => isLibrary,
+    );
+    target.legalize(run, context, milestones);
+  };
+  return Object.assign({}, target, { legalize, takesLibraries: true });
+}
+
 export function styleOf(options: CompileOptions, minifier: Minifier): Style {
-  return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };
+  const { minify, comments = options.optimize === false ? 'all' : 'licences' } = options;
+  return {
+    minify: minify ? minifier : undefined,
+    sourceMap: options.sourceMap ? sourceMap : undefined,
+    comments: comments === 'none' ? undefined : comments === 'all' && !minify ? keepComments : keepLicences,
+    constantNames: minify ? undefined : constantNames,
+  };
 }
 
 export function codeTargetFor<T extends AnyTarget>(options: CompileOptions<T>): CodeTarget<CodeFor<T>> {

@@ -109,6 +109,9 @@ export function cloneModule(original: Module, shift = 0): Module {
   const copyOf = (fn: Func): Func => functions[original.functions.indexOf(fn)];
   const variableFor = ({ pointer }: Variable): Variable => cloner.valueFor(pointer).variable;
   module.exports = original.exports.map(copyOf);
+  for (const span of original.wording.statements) module.wording.statements.push(cloner.spanFor(span));
+  for (const { constant, span, spelling } of original.wording.mentions)
+    module.wording.mentions.push({ constant: cloner.valueFor(constant), span: cloner.spanFor(span), spelling });
   for (const { stage, modes, fn, io, signature, staticUse } of original.entryPoints) {
     const entryPoint = module.addEntryPoint(stage, { ...modes });
     entryPoint.fn = copyOf(fn);

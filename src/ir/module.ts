@@ -12,6 +12,7 @@ import type { EntrySignature, StaticUse } from './signature.js';
 import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
+import { Wording } from './wording.js';
 
 /** A function that a pipeline can run as one of its stages. */
 export class EntryPoint implements Public.EntryPoint {
@@ -40,6 +41,10 @@ export class Module implements Public.Module {
    * signatures are part of the interface, and private globals keep their values from one call to the next.
    */
   exports: Func[] = [];
+  /** For each export that shares its name in the source, a name of its own. `select-exports` fills it in. */
+  overloadNames: ReadonlyMap<Func, string> = new Map();
+  /** What starts the names that a library keeps to itself, so that they clash with none in the code that it is joined to. */
+  privatePrefix = '';
   /** The coordinate conventions that the code assumes. A pass that adapts the code to others updates this field. */
   conventions: Conventions = CONVENTIONS.vulkan;
   rules: SourceRules = EXPLICIT_RULES;
@@ -57,6 +62,7 @@ export class Module implements Public.Module {
   specialized = new Set<string>();
   /** The files that the spans point into. It is set only on a module that a user of `tepui/ir` can hold. */
   sources: SourceFiles | undefined = undefined;
+  readonly wording = new Wording();
   readonly warnings: Diagnostic[] = [];
   /** One more than the largest id: the size of a side table. */
   idBound = 0;

@@ -6,6 +6,7 @@
  * No pipeline surrounds a library, so it has no inputs or outputs, and a function that uses one is an error. Resources
  * stay, used or not, so that their bindings do not depend on the choice.
  */
+import { overloadNames } from '../interface/overload-names.js';
 import type { Module } from '../ir/module.js';
 import { type Func, isIo, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -16,8 +17,10 @@ import { NO_SPAN } from '../source/files.js';
 import { nearestName } from '../source/nearest-name.js';
 
 export interface ExportOptions {
-  /** A name chooses all its overloads. `all` chooses every function but the entry points. */
+  /** A name chooses all its overloads, and one like `noise_vec2f` chooses one. `all` chooses every function but the entry points. */
   readonly exports?: 'all' | readonly string[];
+  /** Narrows `all` to the functions of the first file, without those that it includes, unless it has none. */
+  readonly ownExports?: boolean;
   /** The entry points and their interface stay, and the functions are exported beside them. */
   readonly keepsEntryPoints?: boolean;
 }
@@ -26,7 +29,11 @@ export function selectExports(module: Module, options: ExportOptions, { diagnost
   const { exports, keepsEntryPoints } = options;
   if (!exports && module.entryPoints.length > 0) return false;
   if (keepsEntryPoints && exports === 'all') return false;
-  const chosen = choose(module, exports ?? 'all', diagnostics);
+  // A front end that builds only what an entry point reaches, as SPIR-V's does, has marked no exports.
+  const offered = module.exports.length > 0 ? module.roots : module.functions;
+  module.overloadNames = overloadNames(offered);
+  const all = choose(module, offered, exports ?? 'all', diagnostics);
+  const chosen = options.ownExports ? ofFirstFile(all, diagnostics) : all;
   module.exports = keepsEntryPoints ? chosen.filter((fn) => !module.isEntry(fn)) : chosen;
   if (keepsEntryPoints) return true;
   if (chosen.length === 0) diagnostics.fatal(NO_SPAN, 'the shader has no function to export');
@@ -38,17 +45,21 @@ export function selectExports(module: Module, options: ExportOptions, { diagnost
   return true;
 }
 
-function choose(module: Module, wanted: 'all' | readonly string[], diagnostics: Diagnostics): Func[] {
-  // A front end that builds only what an entry point reaches, as SPIR-V's does, has marked no exports.
-  const offered = module.exports.length > 0 ? module.roots : module.functions;
+function choose(module: Module, offered: Func[], wanted: 'all' | readonly string[], diagnostics: Diagnostics): Func[] {
   if (wanted === 'all') return offered.filter((fn) => !module.isEntry(fn));
-  const names = offered.map(({ name }) => name);
+  const namesOf = (fn: Func): string[] => [fn.name, module.overloadNames.get(fn) ?? fn.name];
+  const names = offered.flatMap(namesOf);
   for (const name of wanted.filter((one) => !names.includes(one))) {
     const nearest = nearestName(name, names);
     diagnostics.error(NO_SPAN, `there is no function '${name}' to export`, nearest && `did you mean '${nearest}'?`);
   }
   diagnostics.throwIfFailed();
-  return offered.filter(({ name }) => wanted.includes(name));
+  return offered.filter((fn) => namesOf(fn).some((name) => wanted.includes(name)));
+}
+
+function ofFirstFile(functions: Func[], { sources }: Diagnostics): Func[] {
+  const own = functions.filter(({ span }) => span < (sources.files[1]?.base ?? Infinity));
+  return own.length > 0 ? own : functions;
 }
 
 function refuseInterface(module: Module, diagnostics: Diagnostics): void {

@@ -81,7 +81,8 @@ export function stageImpliedBy(path: string, text: string): Stage | undefined {
 
 export function stageOf(path: string, text = ''): Stage {
   const stage = stageImpliedBy(path, text);
-  if (!stage) throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage`);
+  if (!stage)
+    throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage, or --exports for a library`);
   return stage;
 }
 

@@ -13,13 +13,21 @@ export interface Costs {
   readonly unrollGrowth: number;
   /** If given, any function is inlined whose copies add at most this many operations, even a lowering's routine. */
   readonly inlineGrowth?: number;
+  /** If given, a function of more operations stays one even if it is called once, unless the output is minified. */
+  readonly largestInlined?: number;
 }
 
 /**
  * The costs for code that people read. A large `select` reads worse than an `if`, and a `for` better than its unrolled
- * copies.
+ * copies. A function of more than a dozen lines or so tells a reader more by its name than by its body.
  */
-export const READABLE_COSTS: Costs = { namesValues: true, fusesOperations: false, speculation: 4, unrollGrowth: 0 };
+export const READABLE_COSTS: Costs = {
+  namesValues: true,
+  fusesOperations: false,
+  speculation: 4,
+  unrollGrowth: 0,
+  largestInlined: 32,
+};
 
 /** The costs for code that only a machine reads, in which a loop's labels and branches count as six operations. */
 export const MACHINE_COSTS: Costs = { namesValues: false, fusesOperations: false, speculation: 12, unrollGrowth: 6 };

@@ -17,7 +17,7 @@ import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { VOID } from '../ir/types.js';
-import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
+import { calleesFirst, countUses, resolveAll, walk } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
 import type { Costs } from './costs.js';
@@ -53,19 +53,22 @@ interface Summary {
 type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
 
 export interface InlineOptions {
-  /** `auto` inlines the functions that are tiny or called once, and `all` every one, up to a limit of growth. */
+  /** `auto` inlines the functions that are tiny, or called once and not large, and `all` every one, up to a limit of growth. */
   readonly inline: 'auto' | 'all';
   readonly costs: Costs;
+  readonly minify?: boolean;
 }
 
-export function inlineFunctions(module: Module, { inline, costs: { inlineGrowth = -1 } }: InlineOptions): boolean {
+export function inlineFunctions(module: Module, { inline, costs, minify }: InlineOptions): boolean {
+  const { inlineGrowth = -1, largestInlined = Infinity } = costs;
   return run(module, (call, { calls, operations, depth }, growth) => {
     if (call.args.some((arg) => isIntrinsic(arg, 'narrowBuffer'))) return false;
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
       return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
     const isTiny = depth === 0 && operations <= TINY && (operations - 1) * calls <= MAX_TINY_GROWTH;
-    const worthwhile = calls === 1 || (isTiny && growth <= LIMITS.inlineGrowth);
+    const isLarge = operations > largestInlined && !minify;
+    const worthwhile = (calls === 1 && !isLarge) || (isTiny && growth <= LIMITS.inlineGrowth);
     return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= MAX_OPTIONAL_DEPTH);
   });
 }
@@ -120,7 +123,7 @@ function run(module: Module, policy: Policy): boolean {
       caller.size += callee.size;
       caller.operations += callee.operations - 1;
       caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
-      inheritNames(call);
+      inheritNames(call, callee);
       if (--callee.calls === 0) caller.pending.push(call);
       else {
         movePending(call.callee);
@@ -151,12 +154,17 @@ function summarize(fn: Func): Summary {
   return summary;
 }
 
-/** Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. */
-function inheritNames(call: Inst): void {
+/**
+ * Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. What a tiny function
+ * reads once needs no name: `luma(texel(uv))` reads better as `texel(uv).g` than as two statements.
+ */
+function inheritNames(call: Inst, { size }: Summary): void {
   const { args, callee } = call;
+  const isTiny = size <= TINY;
+  if (isTiny) countUses(callee);
   for (let i = 0; i < args.length; i++) {
     const isComputed = args[i].op !== Op.call && !hasTrait(args[i].op, Trait.leaf | Trait.memory | Trait.regroup);
-    if (isComputed) args[i].suggestName(callee.params[i].name, 0);
+    if (isComputed && !(isTiny && callee.params[i].uses === 1)) args[i].suggestName(callee.params[i].name, 0);
   }
   call.name ||= `${callee.name}_result`;
 }

@@ -125,9 +125,10 @@ function ownModule(shader: ShaderModule, { target }: CompileOptions): string | u
   return String(parts[0].code);
 }
 
-function compileFile(path: string, options: CompileOptions, link: PluginOptions['link'], sources: ShaderFiles): Result {
+function compileFile(path: string, given: CompileOptions, link: PluginOptions['link'], sources: ShaderFiles): Result {
   const include = sources.resolver();
-  const { stage, ...prepared } = sources.read(path, options);
+  const { stage, isLibrary, ...prepared } = sources.read(path, given);
+  const options: CompileOptions = isLibrary ? { ...given, exports: 'all', ownExports: true } : given;
   if (prepared.language === 'wgsl' && !options.exports)
     return compileWgsl(prepared, { ...options, fileName: nameOf(path) });
   const { source, ...reading } = prepared;

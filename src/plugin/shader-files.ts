@@ -44,8 +44,8 @@ export class ShaderFiles {
     private readonly mayRead: Permission | undefined,
   ) {}
 
-  /** Reads a shader. Its stage may stay undefined, unless it is GLSL. */
-  read(path: string, options: CompileOptions): Prepared & { stage: Stage | undefined } {
+  /** Reads a shader. GLSL needs a stage, unless it has no `main` and so is a library. */
+  read(path: string, options: CompileOptions): Prepared & { stage: Stage | undefined; isLibrary?: boolean } {
     const name = nameOf(path);
     this.observe(path, existsSync(path));
     const access = { observe: this.observe, mayRead: this.mayRead, nameOf };
@@ -55,6 +55,7 @@ export class ShaderFiles {
       return { ...prepared, stage: options.stage ?? stageInWords(path) ?? stageOf(name, `${prepared.source}`) };
     } catch (error) {
       if (!(error instanceof OptionError)) throw error;
+      if (!/\bvoid\s+main\s*\(/.test(`${prepared.source}`)) return { ...prepared, stage: undefined, isLibrary: true };
       throw new OptionError('its name does not say its stage: end it in .vert, .frag or .comp, or add ?stage=fragment');
     }
   }

@@ -145,7 +145,7 @@ describe('precision', () => {
     ['a member', 'struct S { highp float x; };', 'S s = S(uv.x); color = vec4(s.x * 40000.0);'],
   ])('stays high when %s disappears', (_, declarations, body) => {
     const code = main(declarations, body);
-    const operand = /(\w+) \* 40000\.0/.exec(code)?.[1];
+    const operand = /(\w+) \* (40000\.0|\(2\.0 \* K\))/.exec(code)?.[1];
     const qualifier = code.includes('precision highp float') ? '' : 'highp ';
     expect(code).toContain(`  ${qualifier}float ${operand} = uv.x;`);
   });

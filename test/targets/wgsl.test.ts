@@ -88,7 +88,8 @@ describe('stays valid', () => {
     ).join('\n');
     const code = await compute(`if (${tests}) f[0] = g300(f[1]);`, `float g0(float x) { return x; }\n${calls}`);
     expect(code).toContain('699.0');
-    expect(code).not.toContain('fn g');
+    // Each function takes in its callees until it is large.
+    expect(code.match(/fn g/g)?.length).toBeLessThan(30);
   });
 
   it('a sum of 2,000 terms and 500 else-ifs', async () => {

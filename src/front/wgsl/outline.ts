@@ -1,26 +1,9 @@
 /** What a tool needs to know of a WGSL text before it compiles it. Nothing here checks the text. */
+import { blankOut, commentRanges } from '../../source/comments.js';
 import type { ShaderStage } from './tree/program.js';
 
-/** Replaces each comment with a space. Block comments nest, and `//` means nothing inside one. */
 function withoutComments(text: string): string {
-  const marks = /\/\*|\*\/|\/\//g;
-  const lineEnd = /[\n-\r\u0085\u2028\u2029]|$/g;
-  const parts: string[] = [];
-  let [start, depth] = [0, 0];
-  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
-    if (mark[0] === (depth > 0 ? '//' : '*/')) {
-      // The second character may start a mark that does count.
-      marks.lastIndex--;
-      continue;
-    }
-    if (depth === 0) parts.push(text.slice(start, mark.index));
-    if (mark[0] === '//') {
-      lineEnd.lastIndex = marks.lastIndex;
-      marks.lastIndex = lineEnd.exec(text)?.index ?? text.length;
-    } else depth += mark[0] === '/*' ? 1 : -1;
-    start = marks.lastIndex;
-  }
-  return [...parts, depth === 0 ? text.slice(start) : ''].join(' ');
+  return blankOut(text, commentRanges(text, true));
 }
 
 export interface EntryPointName {

@@ -40,7 +40,7 @@ export function makeBarriersUniform(run: Runner, options: OptimizerOptions): voi
         tidy(run);
       }, findDivergentSpine);
     },
-    (module) => module.stage === 'compute' && hasUnprovenBarrier(module),
+    (module) => !module.isLibrary && module.stage === 'compute' && hasUnprovenBarrier(module),
   );
 }
 

@@ -18,18 +18,18 @@ import type { Pass } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
 import { comparesDepths } from './texel-units.js';
 
-function isSeparate(type: Type): boolean {
+export function isSeparate(type: Type): boolean {
   if (type.kind === 'pointer') return isSeparate(type.pointee);
   return type.kind === 'sampler' || (type.kind === 'image' && (type.usage === 'texture' || type.dim === 'subpass'));
 }
 
 /** Whether the use needs a shadow sampler. The lookup decides this, since SPIR-V's types need not state it. */
-function compares(user: Inst, image: Inst): boolean {
+export function compares(user: Inst, image: Inst): boolean {
   if (user.op === Op.sample || user.op === Op.gather) return comparesDepths(user);
   return user.op !== Op.fetch && image.op === Op.combine && image.imageType.depth;
 }
 
-function isQuery({ op }: Inst): boolean {
+export function isQuery({ op }: Inst): boolean {
   return op === Op.imageSize || op === Op.imageLayers || op === Op.imageLevels;
 }
 

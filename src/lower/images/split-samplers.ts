@@ -29,7 +29,9 @@ function samplerTypeOf({ multisampled, dim, depth }: ImageType): SamplerType | u
 }
 
 export function splitSamplers(module: Module): boolean {
-  if (!module.variables.some(({ type }) => type.kind === 'image' && type.usage !== 'storage')) return false;
+  const hasTextures = module.variables.some(({ type }) => type.kind === 'image' && type.usage !== 'storage');
+  // The callers of a library bring their own textures.
+  if (!hasTextures && module.exports.length === 0) return false;
   let changed = module.variables.some(({ type }) => isCombined(type));
   /** The sampler variable or parameter that goes with each texture. */
   const samplers = new Map<Inst, Inst>();

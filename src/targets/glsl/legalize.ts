@@ -7,6 +7,7 @@ import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
 import { addGuards } from '../../lower/guards/schedule.js';
+import { COMBINE_PARAMETERS } from '../../lower/images/combine-parameters.js';
 import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
@@ -55,6 +56,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(ADD_DRAW_BASES);
   run(WRITE_POINT_SIZE);
   lowerFeatures(run, context, 'zero');
+  run(COMBINE_PARAMETERS);
   run(COMBINE_SAMPLERS);
   // The interpolation functions need an extension, which is asked for only where there is no other way.
   if (context.capabilities.interpolationFunctions) run(LOWER_INTERPOLATION, { byExtension: true });

@@ -1,9 +1,9 @@
 /** Turns the body of a function into statements. A language says how its operations and declarations are spelled. */
 
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
-import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
+import { Flag, type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { hasTrait } from '../../ir/opcodes/table.js';
+import { hasTrait, isImageOperation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { swizzleAt, swizzleLetters } from '../../ir/swizzle.js';
 import { isInteger, scalarOf } from '../../ir/type-queries.js';
@@ -40,6 +40,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** The scope of each variable that is not yet declared. A variable is declared as late as possible in its scope. */
   private readonly undeclared = new Map<Inst, Scope>();
   private scope: Scope = { statements: [], names: [] };
+  /** The instruction whose operands are being written. */
+  private user: Inst | undefined = undefined;
   /** The loops that have been written, in the order in which they start. */
   protected readonly loops: Loop[] = [];
 
@@ -66,7 +68,10 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   protected body(): Statement[] {
     this.region(this.fn.body);
     this.limits.function(this.fn, this.scope.statements);
-    return this.close(this.scope);
+    this.user = undefined;
+    const statements = this.close(this.scope);
+    const constants = this.declarations.speller?.endFunction();
+    return constants?.length ? [...constants, ...statements] : statements;
   }
 
   /**
@@ -93,7 +98,26 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   /** The expression for a value; for a pointer, that for the memory that it points to. */
   expression(value: Inst): Expression {
-    return this.declarations.expressions[value.id] ?? this.written(value);
+    const { speller, expressions } = this.declarations;
+    const named = speller && this.mayName(value) && speller.spell(value, (this.user as Inst).span);
+    if (named) return named;
+    const known = expressions[value.id];
+    if (known) return known;
+    const { user } = this;
+    this.user = value;
+    const expression = this.written(value);
+    this.user = user;
+    return expression;
+  }
+
+  /**
+   * A name has a precision, which a literal has not, so it would raise that of a `mediump` operation. The offsets of a
+   * lookup may be written outside the function.
+   */
+  private mayName({ op, type }: Inst): boolean {
+    const { user } = this;
+    if (op !== Op.constant || !user || user.flags & (Flag.mediump | Flag.lowp)) return false;
+    return !(isImageOperation(user.op) && isInteger(scalarOf(type)));
   }
 
   /** An operand of a call. */
@@ -147,6 +171,13 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** If all the components of a vector are plainly equal, returns the scalar, which some operations take instead. */
   narrowed(value: Inst): Expression | undefined {
     if (value.op === Op.constant && value.type.kind === 'vector') {
+      const { speller } = this.declarations;
+      if (speller && this.mayName(value)) {
+        const { span } = this.user as Inst;
+        if (speller.spellWhole(value, span)) return undefined;
+        const named = speller.spellComponent(value, span);
+        if (named) return named;
+      }
       const components = componentsOf(value.value);
       return isRepeated(components) ? literal(value.type.scalar, components[0]) : undefined;
     }
@@ -194,6 +225,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   private region(region: Region): void {
     for (let inst = region.first; inst; inst = inst.next) {
       if (this.placement.isInPlace(inst)) continue;
+      this.user = inst;
       this.statement(inst);
       // Code that cannot be reached would only earn a warning.
       if (inst.regions.length > 0 && !completes(this.scope.statements)) return;
@@ -275,6 +307,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     if (old.op !== Op.load || !this.placement.isInPlace(old) || !this.readAlike(old.args[0], pointer)) return undefined;
     const isOne = operand.op === Op.constant && operand.value === 1 && isInteger(scalarOf(type));
     if (isOne && (op === Op.add || op === Op.sub)) return postfix(place, op === Op.add ? '++' : '--');
+    this.user = value;
     return infix(
       place,
       `${operatorFor(op, type)}=`,
@@ -294,6 +327,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   private negated(condition: Inst, test: Expression): Expression {
     if (!this.placement.isInPlace(condition)) return prefix('!', test);
     const { op, args } = condition;
+    this.user = condition;
     if (op === Op.not) return this.expression(args[0]);
     const opposite = OPPOSITE[op];
     if (!opposite) return prefix('!', test);

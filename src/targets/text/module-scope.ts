@@ -13,10 +13,11 @@ import { type Expression, leaf } from './expression.js';
 import { literal } from './literals.js';
 import type { Names } from './names.js';
 import type { Declaration } from './statements.js';
-import type { Style } from './style.js';
+import type { ConstantSpeller, Style } from './style.js';
 import type { Struct } from './tree.js';
 
 export abstract class ModuleScope {
+  readonly speller: ConstantSpeller | undefined;
   readonly structs: Struct[] = [];
   readonly constants: Declaration[] = [];
   /** The globals that the code mentions. */
@@ -24,6 +25,8 @@ export abstract class ModuleScope {
   /** By id: the expression for each value that is the same wherever it stands, such as a constant or a name. */
   readonly expressions: (Expression | undefined)[];
   protected readonly given = new Map<object | string, Expression>();
+  /** The structs that a library's callers build or read, whose members keep their names. */
+  protected readonly exportedStructs = new Set<Type>();
   private readonly types = new Map<Type, Expression>();
 
   constructor(
@@ -32,18 +35,42 @@ export abstract class ModuleScope {
     readonly style: Style,
   ) {
     this.expressions = new Array(module.idBound);
+    this.speller = style.constantNames?.(this);
   }
 
   protected abstract spellType(type: Type): Expression;
   abstract construct(type: Type, parts: readonly Expression[]): Expression;
-  protected abstract declareConstant(type: Type, name: Expression, value: Expression): Declaration;
+  abstract declareConstant(type: Type, name: Expression, value: Expression): Declaration;
 
   /**
    * Returns an entity's name, which the first call chooses. A name that `isPublic` belongs to the shader's interface,
    * and is never minified.
    */
   nameOf(entity: object | string, hint = '', isPublic = false): Expression {
-    return getOrInsert(this.given, entity, () => leaf(isPublic ? 'word' : 'symbol', this.names.claimForGood(hint)));
+    return getOrInsert(this.given, entity, () => {
+      const prefix = isPublic ? '' : this.module.privatePrefix;
+      return leaf(isPublic || prefix ? 'word' : 'symbol', this.names.claimForGood(prefix + hint));
+    });
+  }
+
+  /** Claims the names that a library's callers use: those of its functions, and of the structs in their signatures. */
+  protected claimExports(): void {
+    const { exports } = this.module;
+    for (const fn of exports) {
+      const name = getOrInsert(this.given, `fn ${fn.name}`, () => leaf('word', this.names.claimAsIs(fn.name)));
+      this.given.set(fn, name);
+    }
+    for (const { params, returnType } of exports)
+      for (const type of [...params.map((param) => param.type), returnType]) this.exportType(type);
+  }
+
+  private exportType(type: Type): void {
+    if (type.kind === 'pointer') this.exportType(type.pointee);
+    else if (type.kind === 'array') this.exportType(type.element);
+    if (type.kind !== 'struct' || this.exportedStructs.has(type)) return;
+    this.exportedStructs.add(type);
+    this.nameOf(type, type.name || 'Struct', true);
+    for (const member of type.members) this.exportType(member.type);
   }
 
   /** The first call for a struct declares it. */

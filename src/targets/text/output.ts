@@ -11,6 +11,13 @@ export interface Mapping {
   readonly name: string | undefined;
 }
 
+/** The comments around a statement or declaration, as lines. An empty string is an empty line. */
+export interface Remark {
+  above: readonly string[];
+  beside: string;
+  below: readonly string[];
+}
+
 /** Collects the text that a renderer writes. This class keeps the layout, and the minifier's subclass drops it. */
 export class Output {
   readonly isCompact: boolean = false;
@@ -19,6 +26,8 @@ export class Output {
   span: Span = NO_SPAN;
   /** If a source map is wanted, the list that gets a mapping for each piece of the text. */
   mappings: Mapping[] | undefined = undefined;
+  /** If comments are wanted, those of each node that has any. */
+  remarks: ReadonlyMap<object, Remark> | undefined = undefined;
 
   /** Starts a node, and returns the span to go back to at its end. */
   enter(span: Span): Span {

@@ -227,9 +227,11 @@ export class Placement {
     return this.keepsName(source) || this.isRepeatable(source);
   }
 
-  /** `f32(i)` and `SIZE >> 2u` read better than a name that the author did not give, and leave a loop its head. */
+  /** `f32(i)`, `!done` and `SIZE >> 2u` read better than a name that the author did not give, and leave a loop its head. */
   private isSlight({ op, args }: Inst): boolean {
     if (op === Op.convert) return args[0].op === Op.param || (args[0].op === Op.load && this.isRepeatable(args[0]));
+    if (op === Op.not && args[0].type === BOOL)
+      return this.keepsName(args[0]) || (args[0].op === Op.load && this.isRepeatable(args[0]));
     const isSimple = op !== Op.neg && hasTrait(op, Trait.arithmetic | Trait.comparison | Trait.logic);
     return isSimple && args.every((arg) => arg.op === Op.override || arg.op === Op.constant);
   }

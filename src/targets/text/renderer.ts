@@ -37,7 +37,9 @@ export abstract class Renderer {
     for (const section of tree) {
       if (section.length > 0 && out.text !== '') out.write('\n');
       for (const item of section) {
+        for (const line of out.remarks?.get(item)?.above ?? []) this.write(line, '\n');
         this.statement(item);
+        this.remarkAfter(item);
         if (item.kind === 'preprocessor') out.endLine();
         else out.write('\n');
       }
@@ -114,9 +116,28 @@ export abstract class Renderer {
 
   protected lines(statements: readonly Statement[]): void {
     for (const statement of statements) {
-      this.out.write(this.lineBreak);
+      this.startLine(statement, statement === statements[0]);
       this.statement(statement);
+      this.remarkAfter(statement);
     }
+  }
+
+  /** Starts a line for a node, below its comments. A block does not start with an empty line. */
+  protected startLine(node: Statement, isFirst: boolean): void {
+    const above = this.out.remarks?.get(node)?.above;
+    if (above) this.commentLines(isFirst && above[0] === '' ? above.slice(1) : above);
+    this.out.write(this.lineBreak);
+  }
+
+  protected remarkAfter(node: Statement | Item): void {
+    const remark = this.out.remarks?.get(node);
+    if (!remark) return;
+    if (remark.beside) this.write(' ', remark.beside);
+    this.commentLines(remark.below);
+  }
+
+  private commentLines(lines: readonly string[]): void {
+    for (const line of lines) this.write(line ? this.lineBreak : '\n', line);
   }
 
   /** Writes a bracket, and indents the lines up to the matching `close`. */

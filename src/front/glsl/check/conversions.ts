@@ -8,7 +8,7 @@ import { conversion } from '../../shared/recipes.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
-import { constant, type Expr, Kind } from '../tree/tree.js';
+import { constant, type Expr, Kind, SPELLER } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { isNumeric, type NumericType } from './types.js';
 
@@ -49,10 +49,11 @@ export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarTy
 /** Converts a value to a type of the same shape, without checking that the conversion is implicit. */
 export function convert(value: Expr, to: Type): Expr {
   if (value.type === to) return value;
-  if (value.kind === Kind.constant && to.kind === 'scalar') {
-    return constant(to, convertScalar(asScalar(value.detail), scalarOf(value.type), to), value.span);
-  }
-  return apply(conversion, to, value.span, [value]);
+  const result =
+    value.kind === Kind.constant && to.kind === 'scalar'
+      ? constant(to, convertScalar(asScalar(value.detail), scalarOf(value.type), to), value.span)
+      : apply(conversion, to, value.span, [value]);
+  return value.spelling ? SPELLER.folded(result, 'construct', '', [value]) : result;
 }
 
 /** Converts a value implicitly, or fails with an error. */

@@ -155,6 +155,7 @@ export function reference(c: Checker, name: Word, span: Span, nesting: number): 
       if (value.kind !== Kind.constant) return value;
       const copy = constant(value.type, value.detail, span);
       copy.name = value.name;
+      copy.spelling = value.spelling;
       return copy;
     }
   }

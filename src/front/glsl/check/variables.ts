@@ -6,7 +6,7 @@ import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { PACK_420, SHADER4, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constant, type Expr, Global, Kind, node, type Statement, VariableSymbol } from '../tree/tree.js';
+import { constant, type Expr, Global, Kind, node, SPELLER, type Statement, VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { type Initializer, initialValue } from './constructors.js';
 import {
@@ -136,6 +136,7 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
   if (depth > LIMITS.nesting)
     c.fail(span, `specialization constants depend on others deeper than the limit of ${LIMITS.nesting}`);
   if (value.kind === Kind.constant || !value.name) value.name = word.text;
+  if (value.kind === Kind.constant) value.spelling = SPELLER.named(word.text, initial, span, c.scopes.depth > 0);
   c.declare(declarator, { kind: 'constant', value, depth });
   if (c.scopes.depth === 0 && value.kind === Kind.constant) c.unit.constants.set(word.text, value);
 }

@@ -265,6 +265,7 @@ function emitLeaf(e: Emitter, expr: Expr): Inst {
     case Kind.constant: {
       const value = e.constant(expr.type, expr.detail);
       if (expr.name && isAggregate(expr.type)) value.name ||= expr.name;
+      e.module.wording.mentions.push({ constant: value, span: expr.span, spelling: expr.spelling });
       return value;
     }
     case Kind.override:

@@ -181,6 +181,7 @@ export function emitStatements(e: Emitter, statements: readonly Statement[]): vo
   for (let i = 0; i < statements.length && !b.terminated; i++) {
     const statement = statements[i];
     b.span = statement.span;
+    e.module.wording.statements.push(statement.span);
     switch (statement.kind) {
       case 'evaluate':
         emitEffects(e, statement.value);

@@ -78,6 +78,8 @@ export class Word {
    * copy to the interned word.
    */
   original: Word | undefined = undefined;
+  /** On a copy of the first token of a macro that may stand for a constant: the macro's name, and where it is defined. */
+  starts: { readonly name: string; readonly span: number } | undefined = undefined;
   /** The next word in the same hash bucket. */
   chain: Word | undefined = undefined;
   /** Whether the word starts with `gl_`. */

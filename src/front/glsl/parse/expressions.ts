@@ -7,8 +7,8 @@ import { findType, reference } from '../check/names.js';
 import { assign, binary, conditional, sequence, step, unary, update } from '../check/operators.js';
 import { arrayType, dimension } from '../check/structs.js';
 import type { Dimension } from '../check/types.js';
-import { Tok } from '../language/words.js';
-import { constant, type Expr } from '../tree/tree.js';
+import { Tok, type Word } from '../language/words.js';
+import { constant, type Expr, SPELLER } from '../tree/tree.js';
 import { numberLiteral } from './literals.js';
 import type { Parser } from './parser.js';
 
@@ -59,23 +59,34 @@ function parseBinary(p: Parser, minimum: number): Expr {
   while (p.word.precedence >= minimum) {
     const span = p.span;
     const { text, precedence } = p.advance();
-    left = binary(p.c, text, left, parseBinary(p, precedence + 1), span);
+    const right = parseBinary(p, precedence + 1);
+    const result = binary(p.c, text, left, right, span);
+    left = left.spelling || right.spelling ? SPELLER.folded(result, 'operator', text, [left, right]) : result;
   }
   return left;
 }
 
 function parseUnary(p: Parser): Expr {
-  const { kind, text } = p.word;
-  if (kind >= Tok.identifier || kind === Tok.number) return parsePostfix(p, parsePrimary(p));
+  const { word } = p;
+  const { kind, text } = word;
+  if (kind >= Tok.identifier || kind === Tok.number) return parsePostfix(p, fromMacro(word, parsePrimary(p)));
   const steps = kind === Tok.increment || kind === Tok.decrement;
   const isSign = kind === Tok.binary && (text === '-' || text === '+');
-  if (!steps && !isSign && kind !== Tok.bang && kind !== Tok.tilde) return parsePostfix(p, parsePrimary(p));
+  if (!steps && !isSign && kind !== Tok.bang && kind !== Tok.tilde)
+    return parsePostfix(p, fromMacro(word, parsePrimary(p)));
   const span = p.span;
   p.advance();
   p.descend();
   const operand = parseUnary(p);
   p.ascend();
-  return steps ? step(p.c, text, operand, span, false) : unary(p.c, text, operand, span);
+  if (steps) return step(p.c, text, operand, span, false);
+  return fromMacro(word, SPELLER.folded(unary(p.c, text, operand, span), 'operator', text, [operand]));
+}
+
+/** Names a constant after the macro whose whole body it is. `first` is the constant's first token. */
+function fromMacro({ starts }: Word, operand: Expr): Expr {
+  if (starts) operand.spelling = SPELLER.named(starts.name, operand, starts.span, false);
+  return operand;
 }
 
 function parsePostfix(p: Parser, primary: Expr): Expr {
@@ -106,7 +117,7 @@ function parseSelection(p: Parser, base: Expr): Expr {
   const span = p.span;
   const { text } = p.word;
   p.expect(Tok.identifier, 'the name of a member');
-  if (!p.accept(Tok.leftParen)) return select(p.c, base, text, span);
+  if (!p.accept(Tok.leftParen)) return SPELLER.folded(select(p.c, base, text, span), 'swizzle', text, [base]);
   if (text !== 'length') p.c.fail(span, `there is no method '${text}'`);
   p.expect(Tok.rightParen, "')'");
   return lengthOf(p.c, base, span);
@@ -158,7 +169,10 @@ function parseConstructor(p: Parser, named: Type): Expr {
   const span = p.span;
   p.skipTypeName();
   const type = parseDimensions(p, named);
-  return construct(p.c, type, parseArguments(p), span);
+  const parenthesis = p.word;
+  const args = parseArguments(p);
+  const result = construct(p.c, type, args, span);
+  return fromMacro(parenthesis, SPELLER.folded(result, 'construct', '', args));
 }
 
 function parseArguments(p: Parser): Expr[] {

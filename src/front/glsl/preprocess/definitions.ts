@@ -1,7 +1,7 @@
 /** Defines macros: from `#define` and `#undef`, from the `defines` option, and the predefined ones. */
 import type { Span } from '../../../source/files.js';
 import { canHonour } from '../language/extension-needs.js';
-import { describe, type Macro, Tok, type Word } from '../language/words.js';
+import { describe, type Macro, Tok, Word } from '../language/words.js';
 import { createMacro } from './expander.js';
 import type { Preprocessor } from './preprocessor.js';
 
@@ -34,13 +34,33 @@ function spelling({ parameters, body }: Macro): string {
   return [parameters?.size, ...[...(parameters?.keys() ?? []), ...body].map((word) => word.text)].join(' ');
 }
 
+/** Whether a macro's body is a number with or without a sign, a vector or matrix, or anything in parentheses. */
+function isOneOperand(body: readonly Word[]): boolean {
+  const first = body[0]?.text === '-' || /^([iu]?vec|mat)\d(x\d)?$/.test(body[0]?.text) ? 1 : 0;
+  if (body[first]?.kind !== Tok.leftParen) return body[first]?.kind === Tok.number && body.length === first + 1;
+  let depth = 0;
+  const closing = body.findIndex(({ kind }) => {
+    if (kind === Tok.leftParen) depth++;
+    return kind === Tok.rightParen && --depth === 0;
+  });
+  return closing === body.length - 1;
+}
+
 export function define(p: Preprocessor): void {
   const name = readMacroName(p);
+  const { span } = p.lexer;
   const parameters = p.lexer.touches('(') ? readParameters(p) : undefined;
   const body = p.readLine();
   if (body[0]?.kind === Tok.paste || body.at(-1)?.kind === Tok.paste) p.fatal("'##' needs a token on each side");
   if (p.language.dialect === 'opengl' && body.some((word) => word.kind === Tok.hash))
     p.error("GLSL has no '#' operator");
+  if (!parameters && isOneOperand(body)) {
+    // A type's name cannot be copied, since it only becomes a keyword later. Its parenthesis stands in for it.
+    const first = body[0].kind === Tok.identifier ? 1 : 0;
+    const { text, kind, id, hash, precedence } = body[first];
+    body[first] = new Word(text, kind, id, hash, precedence);
+    body[first].starts = { name: name.text, span };
+  }
   const macro = createMacro(body, parameters);
   if (!mayRedefine(p, name)) return;
   if (name.macro && spelling(name.macro) !== spelling(macro) && name.text !== 'VULKAN') {

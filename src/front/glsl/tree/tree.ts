@@ -7,10 +7,13 @@ import type { Decorations, Modes } from '../../../ir/interface.js';
 import type { Packing } from '../../../ir/layout.js';
 import { Flag, type Inst, NONE } from '../../../ir/nodes.js';
 import type { Hint } from '../../../ir/op.js';
+import { hasScalar } from '../../../ir/type-queries.js';
 import type { Override, Precision, Space, Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
+import type { Spelling } from '../../../ir/wording.js';
 import type { Span } from '../../../source/files.js';
 import type { Recipe } from '../../shared/recipes.js';
+import { Speller } from '../../shared/spellings.js';
 import type { Language } from '../language/language.js';
 
 export enum Kind {
@@ -44,6 +47,8 @@ interface Node<K extends Kind, Detail = null> {
   readonly mutatesInCall: boolean;
   /** The name of the `const` that the expression is the value of, if any. */
   name: string;
+  /** For a constant, how it was spelled, if that was with a name. */
+  spelling: Spelling | undefined;
 }
 
 export type Expr =
@@ -87,12 +92,16 @@ export function node<K extends Kind>(
     mutates ||= args[i].mutates;
     mutatesInCall ||= args[i].mutatesInCall;
   }
-  return { kind, type, span, args, detail, isConstant, mutates, mutatesInCall, name: '' } as Expr;
+  return { kind, type, span, args, detail, isConstant, mutates, mutatesInCall, name: '', spelling: undefined } as Expr;
 }
 
 export function constant(type: Type, value: Value, span: Span): Expr {
   return node(Kind.constant, type, span, NONE, value);
 }
+
+export const SPELLER = new Speller<Expr>(({ kind, type }) =>
+  kind === Kind.constant && hasScalar(type) ? type.scalar : undefined,
+);
 
 /** The expression at the start of a path of members, indices and swizzles. */
 export function pathRoot(path: Expr): Expr {

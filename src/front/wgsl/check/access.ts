@@ -10,6 +10,7 @@ import type { Checker } from './checker.js';
 import { concrete, load, quoted } from './conversions.js';
 import { didYouMean } from './hints.js';
 import { checkIndex } from './ranges.js';
+import { SPELLER } from './spellings.js';
 
 /** The type of an expression, or for a reference the type that it refers to. */
 export function storeType({ type }: Expr): Type {
@@ -54,10 +55,16 @@ function constant(type: Type, value: Value, span: Span): Expr {
   return node(Kind.constant, type, span, NONE, value, Phase.const);
 }
 
+/** Records that a constant is some components of `base`, if that is a vector. */
+function picked(result: Expr, base: Expr, indices: readonly number[]): Expr {
+  if (!base.spelling || base.type.kind !== 'vector') return result;
+  return SPELLER.folded(result, 'swizzle', indices.map((index) => 'xyzw'[index]).join(''), [base]);
+}
+
 function part(base: Expr, index: number, span: Span): Expr {
   if (base.kind === Kind.swizzle) return part(base.args[0], base.detail[index], span);
   const type = partType(storeType(base), index);
-  if (base.kind === Kind.constant) return constant(type, partsOf(base.detail)[index], span);
+  if (base.kind === Kind.constant) return picked(constant(type, partsOf(base.detail)[index], span), base, [index]);
   return node(Kind.member, viewOfPart(base, type), span, [base], index, base.phase);
 }
 
@@ -79,10 +86,14 @@ function swizzle(base: Expr, vector: VectorType, indices: readonly number[], spa
   if (indices.length === 1) return part(base, indices[0], span);
   const type = vectorOf(vector.scalar, indices.length);
   if (base.kind === Kind.constant)
-    return constant(
-      type,
-      indices.map((index) => partsOf(base.detail)[index]),
-      span,
+    return picked(
+      constant(
+        type,
+        indices.map((index) => partsOf(base.detail)[index]),
+        span,
+      ),
+      base,
+      indices,
     );
   if (base.kind !== Kind.swizzle) return node(Kind.swizzle, viewOfPart(base, type), span, [base], indices, base.phase);
   return swizzle(

@@ -12,6 +12,7 @@ import type { Checker, Meaning } from './checker.js';
 import { convert, materialize, requirePhase } from './conversions.js';
 import { misused } from './names.js';
 import { noteCall, noteLookup } from './samplings.js';
+import { SPELLER } from './spellings.js';
 import { checkType, checkTypeSize, namedType } from './types.js';
 
 export function callOf(args: readonly Expr[], span: Span): Call {
@@ -54,7 +55,10 @@ function apply(c: Checker, overload: Overload, args: Expr[], span: Span): Expr {
   for (let i = 0; i < args.length; i++) if (args[i].phase > phase) phase = args[i].phase;
   if (!evaluate || phase !== Phase.const) return node(Kind.apply, result, span, args, overload, phase);
   if (!result.scalar) c.budget.spend('constantSize', result.scalars, span);
-  return node(Kind.constant, result, span, NONE, evaluate(args.map(knownValue) as Value[], span, c), Phase.const);
+  const value = evaluate(args.map(knownValue) as Value[], span, c);
+  const folded = node(Kind.constant, result, span, NONE, value, Phase.const);
+  const { form, name } = overload;
+  return form === 'function' ? folded : SPELLER.folded(folded, form === 'operator' ? form : 'construct', name, args);
 }
 
 export function operator(c: Checker, symbol: string, args: Expr[], span: Span): Expr {

@@ -46,6 +46,7 @@ export function materialize(c: Checker, expr: Expr, type: Type): Expr {
   const converted = known?.type === type ? known.detail : convertValue(detail, expr.type, type, span, c);
   const result = node(Kind.constant, type, span, NONE, converted, Phase.const);
   result.name = expr.name;
+  result.spelling = expr.spelling;
   if (type.kind === 'array' && converted !== known?.detail) {
     c.budget.spend('constantSize', type.scalars, span);
     if (c.evaluates) c.convertedArrays.set(detail, result);

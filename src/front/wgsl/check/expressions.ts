@@ -28,6 +28,7 @@ function named(c: Checker, syntax: Expression): Expr {
     case 'constant': {
       const copy = node(Kind.constant, meaning.value.type, span, NONE, meaning.value.detail, Phase.const);
       copy.name = meaning.name;
+      copy.spelling = meaning.value.spelling;
       return copy;
     }
     default:

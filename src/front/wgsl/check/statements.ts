@@ -162,7 +162,7 @@ function declaration(c: Checker, { variable, local, span }: Syntax.LocalDeclarat
     c.error(variable.span, `'${variable.word.text}' is already declared in this scope`);
   meanings[local] = FAILED;
   if (variable.kind === 'const') {
-    meanings[local] = checkConst(c, variable);
+    meanings[local] = checkConst(c, variable, true);
     return undefined;
   }
   const symbol = variable.kind === 'let' ? checkLet(c, variable, locals.length) : checkVar(c, variable, locals.length);

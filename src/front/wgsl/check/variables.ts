@@ -20,6 +20,7 @@ import type { Checker } from './checker.js';
 import { concrete, convert, quoted, requirePhase, value } from './conversions.js';
 import { enumerant } from './names.js';
 import { ADDRESS_SPACES } from './predeclared.js';
+import { SPELLER } from './spellings.js';
 import { checkType } from './types.js';
 
 interface Typed {
@@ -42,13 +43,14 @@ function typed(c: Checker, syntax: Variable, phase: Phase): Typed {
   return { type: initializer.type, initializer };
 }
 
-export function checkConst(c: Checker, syntax: Variable): ConstantSymbol {
+export function checkConst(c: Checker, syntax: Variable, isLocal = false): ConstantSymbol {
   const { initializer } = typed(c, syntax, Phase.const);
   if (initializer?.kind !== Kind.constant) throw new TypeError('a const-expression has not been folded');
   const { word, span } = syntax;
   const { type, args, detail } = initializer;
   const named = node(Kind.constant, type, initializer.span, args, detail, Phase.const);
   named.name = word.text;
+  named.spelling = SPELLER.named(word.text, initializer, span, isLocal);
   return { kind: 'constant', name: word.text, span, value: named };
 }
 

@@ -85,6 +85,7 @@ function emitOther(e: Emitter, expr: Expr): Inst {
     case Kind.constant: {
       const value = e.constant(expr.type, expr.detail);
       if (expr.name && isAggregate(value.type)) value.name ||= expr.name;
+      e.module.wording.mentions.push({ constant: value, span: expr.span, spelling: expr.spelling });
       return value;
     }
     case Kind.override:

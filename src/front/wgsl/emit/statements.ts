@@ -25,6 +25,7 @@ const BRANCHES: BranchEmitter<Emitter, Branch, Block> = {
 function emitStatement(e: Emitter, statement: Statement): void {
   const { b } = e;
   b.span = statement.span;
+  e.module.wording.statements.push(statement.span);
   switch (statement.kind) {
     case 'block':
       emitBlock(e, statement);

@@ -5,6 +5,7 @@
  * The symbols that expressions name are here too, since the two refer to each other.
  */
 import type { Value } from '../../../ir/values.js';
+import type { Spelling } from '../../../ir/wording.js';
 import type { Span } from '../../../source/files.js';
 import type { Access, AddressSpace, IoAttributes, ScalarType, Type } from '../types/types.js';
 import type { Overload } from './overload.js';
@@ -44,6 +45,8 @@ interface Node<K extends Kind, Detail = null> {
   readonly phase: Phase;
   /** The name of the `const` that the expression is the value of, if any. */
   name: string;
+  /** For a constant, how it was spelled, if that was with a name. */
+  spelling: Spelling | undefined;
 }
 
 export type Expr =
@@ -83,7 +86,7 @@ export function node<K extends Kind>(
   detail: ExprOf<K>['detail'],
   phase: Phase,
 ): ExprOf<K> {
-  return { kind, type, span, args, detail, phase, name: '' } as ExprOf<K>;
+  return { kind, type, span, args, detail, phase, name: '', spelling: undefined } as ExprOf<K>;
 }
 
 /** The expression at the start of a path of accesses, `&` and `*`. */

@@ -41,6 +41,7 @@ export class Declarations extends ModuleScope {
     super(module, names.scope, style);
     this.interface = names;
     this.defaults = commonestPrecisions(module, style);
+    this.claimExports();
     for (const variable of module.variables) {
       const whole = module.splitFrom.get(variable);
       if (variable.space === 'private') this.nameOf(variable, variable.name);
@@ -48,11 +49,12 @@ export class Declarations extends ModuleScope {
         this.blocks.add(variable.type);
       else if (whole) this.nameAlike(variable.type, whole.type);
     }
-    for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
+    for (const fn of module.functions) if (!module.isEntry(fn)) this.nameOf(fn, fn.name);
   }
 
-  /** Minified code does not repeat the language's own defaults. */
+  /** Minified code does not repeat the language's own defaults, and a library leaves them to the shader around it. */
   precisionStatements(): Directive[] {
+    if (this.module.isLibrary) return [];
     const given: Partial<Defaults> =
       this.module.stage === 'vertex' ? { float: 'high', int: 'high' } : { int: 'medium' };
     return (['float', 'int'] as const)
@@ -87,7 +89,7 @@ export class Declarations extends ModuleScope {
     if (isHandle(type))
       return !(this.style.minify && precision === 'low' && /^sampler(2D|Cube)$/.test(this.type(type).text));
     if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return false;
-    return precision !== this.defaults[type.scalar === F32 ? 'float' : 'int'];
+    return this.module.isLibrary || precision !== this.defaults[type.scalar === F32 ? 'float' : 'int'];
   }
 
   /** An inner array is wrapped in a struct, which std140 lays out just as it would the array. */
@@ -102,7 +104,7 @@ export class Declarations extends ModuleScope {
   memberNames(type: StructType): Expression[] {
     return getOrInsert(this.members, type, () => {
       const scope = new Names(isKeyword, legalStem);
-      const isPublic = this.interface.of(type) || this.blocks.has(type);
+      const isPublic = this.interface.of(type) || this.blocks.has(type) || this.exportedStructs.has(type);
       return type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', scope.claimAsIs(legalName(name))));
     });
   }
@@ -141,7 +143,7 @@ export class Declarations extends ModuleScope {
     return call(this.type(type), wraps ? parts.map((part) => call(this.elementType(type), [part])) : parts);
   }
 
-  protected declareConstant(type: Type, name: Expression, value: Expression): Declaration {
+  declareConstant(type: Type, name: Expression, value: Expression): Declaration {
     return Object.assign(this.declare(type, name, 'high', [word('const')]), { value });
   }
 

@@ -45,7 +45,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
     if (fn.returnType === VOID && body.at(-1)?.kind === 'return') body.pop();
     if (fn.returnType !== VOID && completes(body))
       body.push(simple('return', declarations.value(fn.returnType, filledWith(fn.returnType, 0))));
-    const isEntry = fn === declarations.module.entry;
+    const isEntry = declarations.module.isEntry(fn);
     if (isEntry) body.unshift(...mentionsToKeep(declarations).map((mention) => simple('evaluate', mention)));
     for (const loop of this.loops) adaptLoop(loop, declarations);
     const name = isEntry ? word('main') : declarations.nameOf(fn);

@@ -20,14 +20,14 @@ export function printGlsl(module: Module, context: Context, style: Style): Emitt
   const declarations = new Declarations(module, context, style);
   const placement = new Placement(module, style, true);
   const limits = new LimitCheck(module, LIMITS, context);
-  const functions = calleesFirst([module.entry]).map((fn) =>
+  const functions = calleesFirst(module.roots).map((fn) =>
     new GlslFunction(fn, declarations, placement, limits).write(),
   );
   const globals = declareGlobals(declarations);
   const extensions = requiredExtensions(module, context).map((name) => `#extension ${SHADER_NAMES[name]} : require`);
-  const lines = ['#version 300 es', ...extensions].map(preprocessorLine);
+  const lines = [...(module.isLibrary ? [] : ['#version 300 es']), ...extensions].map(preprocessorLine);
   const header = [...lines, ...declarations.precisionStatements(), ...declareModes(module, context)];
   const { structs, forwarders, constants } = declarations;
   const tree = [header, [...forwarders.values()], ...sections(structs), constants, globals, ...sections(functions)];
-  return render(tree, GlslRenderer, style, context.diagnostics.sources);
+  return render(tree, GlslRenderer, style, context.diagnostics.sources, module.wording.texts);
 }

@@ -41,6 +41,7 @@ export class Declarations extends ModuleScope {
   /** Module-scope names are chosen before any local's, which could otherwise hide them. */
   nameGlobals(): void {
     const { module } = this;
+    this.claimExports();
     for (const variable of module.variables) {
       const { space, type, decorations } = variable;
       if (space !== 'input' && space !== 'output')
@@ -48,7 +49,7 @@ export class Declarations extends ModuleScope {
       if (decorations.layout) this.noteLayout(type, decorations.layout);
     }
     for (const override of module.overrides.keys()) this.nameOf(override, override.name, true);
-    for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
+    for (const fn of module.functions) if (!module.isEntry(fn)) this.nameOf(fn, fn.name);
   }
 
   private noteLayout(type: Type, layout: Layout): void {
@@ -106,7 +107,8 @@ export class Declarations extends ModuleScope {
 
   protected memberNames(type: StructType): Expression[] {
     const names = new Names(isKeyword);
-    return type.members.map(({ name }) => leaf(this.layouts.has(type) ? 'word' : 'field', names.claim(name).text));
+    const isPublic = this.layouts.has(type) || this.exportedStructs.has(type);
+    return type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', names.claim(name).text));
   }
 
   /** The attribute that puts the next member, or the end of the struct, where its layout has it. */
@@ -154,8 +156,9 @@ export class Declarations extends ModuleScope {
     return call(this.type(type), parts);
   }
 
-  protected declareConstant(_type: Type, name: Expression, value: Expression): Declaration {
-    return new Declaration([word('const')], name, undefined, value);
+  /** A scalar states its type, since it would otherwise be abstract. */
+  declareConstant(type: Type, name: Expression, value: Expression): Declaration {
+    return new Declaration([word('const')], name, type.kind === 'scalar' ? this.type(type) : undefined, value);
   }
 
   override value(type: Type, value: Value): Expression {

@@ -10,8 +10,8 @@ import { Declaration } from '../../text/statements.js';
 import { render, type Style } from '../../text/style.js';
 import { sections } from '../../text/tree.js';
 import { requiredFeatures } from '../required-features.js';
+import { assemble } from './assemble.js';
 import { attribute, Declarations } from './declarations.js';
-import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';
 import { WgslRenderer } from './render.js';
@@ -37,7 +37,7 @@ export function printWgsl(module: Module, context: Context, style: Style): Emitt
   const placement = new Placement(module, style);
   limits.inputs();
   const functions = module.functions.map((fn) =>
-    new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement, limits).write(),
+    new (module.isEntry(fn) ? WgslEntryPoint : WgslFunction)(fn, declarations, placement, limits).write(),
   );
   for (const { pointer } of declarations.used) limits.variable(pointer);
   const globals = module.variables
@@ -50,7 +50,7 @@ export function printWgsl(module: Module, context: Context, style: Style): Emitt
     return new Declaration(qualifiers, name, declarations.type(type), literal(type, value), span);
   });
   const { constants, structs } = declarations;
-  const header = [directives(module, requiredFeatures(module)), [...overrides, ...constants]];
-  const tree = [...header, ...sections(structs), globals, ...sections(functions)];
-  return render(tree, WgslRenderer, style, context.diagnostics.sources);
+  const declared = [[...overrides, ...constants], ...sections(structs), globals];
+  const tree = assemble(declarations, requiredFeatures(module), declared, functions);
+  return render(tree, WgslRenderer, style, context.diagnostics.sources, module.wording.texts);
 }

@@ -34,7 +34,11 @@ export class WgslRenderer extends Renderer {
   private onePerLine(open: string, declarations: readonly Declaration[], close: string): void {
     const last = this.out.isCompact ? declarations.at(-1) : undefined;
     this.open(open);
-    for (const declaration of declarations) this.write(this.lineBreak, declaration, declaration === last ? '' : ',');
+    for (const declaration of declarations) {
+      this.startLine(declaration, declaration === declarations[0]);
+      this.write(declaration, declaration === last ? '' : ',');
+      this.remarkAfter(declaration);
+    }
     this.close(close);
   }
 

@@ -54,7 +54,7 @@ export class ModuleDeclarations extends Declarations {
   /** Whether a name that was kept is also that of a built-in, which the code may need. */
   hidesBuiltins = false;
   readonly scalarLookups = findScalarLookups(this.module);
-  /** The structs that are in a buffer, whose names an application may look up. */
+  /** The structs that are in a buffer or in an export's signature, whose names other code may use. */
   private readonly shared = new Set<StructType>();
   private readonly ports = new Map<StructType, readonly Port[]>();
 
@@ -75,6 +75,8 @@ export class ModuleDeclarations extends Declarations {
       this.keepName(variable, variable.name);
       this.share(variable.type);
     }
+    for (const { params, returnType } of module.exports)
+      for (const type of [...params.map((param) => param.type), returnType]) this.share(type);
     for (const { fn, signature } of module.entryPoints) {
       // No later name at module scope is one that has been claimed before.
       for (const [i, { name }] of fn.params.entries())
@@ -102,7 +104,7 @@ export class ModuleDeclarations extends Declarations {
   }
 
   private share(whole: Type): void {
-    const type = innermostElement(whole);
+    const type = innermostElement(whole.kind === 'pointer' ? whole.pointee : whole);
     if (type.kind !== 'struct' || this.shared.has(type)) return;
     this.shared.add(type);
     this.keepName(type, type.name);

@@ -5,6 +5,7 @@
 
 import { CHECK_INTRINSICS } from '../../../features/check-intrinsics.js';
 import { CHECK_SPECIALIZATION } from '../../../link/check-specialization.js';
+import { SELECT_EXPORTS } from '../../../link/select-exports.js';
 import { LEAVE_SSA } from '../../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../../lower/control/legalize-exits.js';
 import { SHIELD_CONSTANTS } from '../../../lower/numbers/shield-constants.js';
@@ -13,6 +14,7 @@ import { INLINE_UNIFORMS } from '../../../opt/inline-uniforms.js';
 import { optimize, optimizeLate } from '../../../opt/schedule.js';
 import type { Runner } from '../../../pass/runner.js';
 import type { Context } from '../../target.js';
+import { NAME_EXPORTS } from '../../text/name-exports.js';
 import { CHECK_COMPATIBILITY } from '../check-compatibility.js';
 import { WGSL_INTRINSICS } from '../emit/operations.js';
 import { WGSL } from '../features.js';
@@ -23,6 +25,10 @@ import { KEEP_STATIC_USE } from '../passes/keep-static-use.js';
 const NATIVE = { ...WGSL, quantizeToF16: true };
 
 export function legalizeModule(run: Runner, context: Context): void {
+  if (context.exports) {
+    run(SELECT_EXPORTS, context);
+    run(NAME_EXPORTS, { hasOverloads: false, isReserved: () => false });
+  }
   run(CHECK_SPECIALIZATION, context);
   run(INLINE_UNIFORMS, context);
   optimize(run, context);

@@ -6,7 +6,7 @@ import { LimitCheck } from '../../text/limits.js';
 import { Placement } from '../../text/placement.js';
 import { render } from '../../text/style.js';
 import { sections } from '../../text/tree.js';
-import { directives } from '../emit/directives.js';
+import { assemble } from '../emit/assemble.js';
 import { LIMITS } from '../emit/index.js';
 import { WgslRenderer } from '../emit/render.js';
 import { isResource, ModuleDeclarations, type ModuleStyle } from './declarations.js';
@@ -30,13 +30,10 @@ export function printModule(module: Module, features: string[], context: Context
   const overrides = Array.from(module.overrides, ([override, value]) => declarations.override(override, value));
   overrides.sort((a, b) => a.span - b.span);
   const { constants, structs, hidesBuiltins } = declarations;
-  const tree = [
-    directives(module, features),
-    overrides,
-    constants,
-    ...sections(structs),
-    globals,
-    ...sections(functions),
-  ];
-  return { emitted: render(tree, WgslRenderer, style, context.diagnostics.sources), hidesBuiltins };
+  const declared = [overrides, constants, ...sections(structs), globals];
+  const tree = assemble(declarations, features, declared, functions);
+  return {
+    emitted: render(tree, WgslRenderer, style, context.diagnostics.sources, module.wording.texts),
+    hidesBuiltins,
+  };
 }

@@ -67,7 +67,14 @@ export function settleTypes(
   { diagnostics, targetName }: Reporter,
 ): boolean {
   const types = module.variables.map(({ type }) => type);
-  for (const { inst, texture, sampler, compares } of findLookups(module)) {
+  for (const lookup of findLookups(module)) {
+    const { inst, texture, sampler, compares } = lookup;
+    // Only an exported function still has such parameters, and its callers rely on their types.
+    if (texture.op === Op.param || sampler.op === Op.param) {
+      if (isSettled(lookup)) continue;
+      const message = `in ${targetName}, the type of a texture or sampler that a library is passed must say whether it compares`;
+      diagnostics.fatal(inst.span, message, 'take a shadow sampler, such as a sampler2DShadow');
+    }
     const [texturePointer, samplerPointer] = [texture.args[0], sampler.args[0]];
     if (comparing.get(samplerPointer) === !compares) {
       const message = `in ${targetName}, the sampler '${samplerPointer.name}' cannot both compare depths and sample colours`;
