@@ -1,6 +1,6 @@
 /** Alias analysis: whether two pointers may refer to the same memory. */
 import { type Inst, rootOf } from '../ir/nodes.js';
-import { Op } from '../ir/op.js';
+import { Op, Sharing } from '../ir/op.js';
 
 function depthOf(pointer: Inst): number {
   let depth = 0;
@@ -29,15 +29,28 @@ function provablyDiffer(a: Inst, b: Inst): boolean {
   return baseOf(a) === baseOf(b) && offsetOf(a) !== offsetOf(b);
 }
 
+/** The number of the `restrict` variable that a dereferenced address came from, or 0. */
+const restrictionOf = ({ imm }: Inst): number => Math.floor(imm / Sharing.restrict);
+
+/** Whether a path that starts at a `dereference` may meet one from another root. An address can lead into any buffer. */
+function mayReach(root: Inst, other: Inst): boolean {
+  const own = restrictionOf(root);
+  if (other.space === 'storage') return !own && !(other.op === Op.global && other.variable.decorations.restrict);
+  // The address in a `restrict` variable may have been passed on to a plain parameter.
+  return other.space === 'physical' && (!own || !restrictionOf(other) || own === restrictionOf(other));
+}
+
 /**
  * Any two storage bindings may alias, even two elements of one array of blocks. A parameter or a view may point to any global of
  * its space, but the locals that are passed to a call never overlap.
  */
 export function mayAlias(a: Inst, b: Inst): boolean {
   const { space } = a;
-  if (space !== b.space) return false;
+  if (space !== b.space && space !== 'physical' && b.space !== 'physical') return false;
   const root = rootOf(a);
   const other = rootOf(b);
+  if (root !== other && space === 'physical') return mayReach(root, other);
+  if (space !== b.space) return mayReach(other, root);
   if (root !== other)
     return space === 'storage' || (space !== 'function' && (root.op !== Op.global || other.op !== Op.global));
   let first = a;

@@ -12,6 +12,7 @@ export const COSTLY = 4;
 /** Estimates the cost of an operation, in scalar additions. Building composites and taking them apart is free. */
 export function costOf({ op, type, args }: Inst): number {
   if (op === Op.access || op === Op.combine || hasTrait(op, Trait.regroup) || op === Op.bitcast) return 0;
+  if (op === Op.dereference || op === Op.castAddress) return 0;
   if (op === Op.call || isImageOperation(op)) return 4 * COSTLY;
   if (hasTrait(op, Trait.leaf | Trait.memory) || !hasScalar(type)) return 1;
   const components = type.kind === 'matrix' ? 4 * partCount(type) : componentCount(op === Op.dot ? args[0].type : type);

@@ -14,6 +14,7 @@ import { constantIndex, Flag, type Func, type Inst, isJump, type Region, receive
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import type { Port } from '../ir/signature.js';
+import { isSharedSpace } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
 import { effectsOf, isImmutable } from './effects.js';
@@ -43,7 +44,7 @@ function isVaryingMemory(module: Module, root: Inst): boolean {
 export function readsSharedMemory({ op, args }: Inst): boolean {
   const changesNothing = (op === Op.atomicAdd || op === Op.atomicOr) && constantIndex(args[1]) === 0;
   if (op !== Op.load && op !== Op.atomicLoad && !changesNothing) return false;
-  return args[0].space === 'workgroup' || args[0].space === 'storage';
+  return isSharedSpace(args[0].space);
 }
 
 interface FunctionNodes {

@@ -1,7 +1,7 @@
 /** The forms in which callers pass shaders, and the functions that read GLSL shaders into modules. */
 
 import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
-import type { Extensions } from '../front/glsl/check/extensions.js';
+import type { ProgramOptions } from '../front/glsl/check/checker.js';
 import { glslToIr } from '../front/glsl/index.js';
 import type { ExtensionTarget } from '../front/glsl/language/extension-needs.js';
 import type { GlslOptions, GlslSource } from '../front/glsl/language/options.js';
@@ -83,7 +83,7 @@ export function readGlsl(
   shaders: readonly NamedSource[],
   options: FrontEndOptions,
   context: Context,
-  extensions?: Extensions,
+  extensions?: ProgramOptions['extensions'],
 ): Module {
   const { keepsPrecision, readsDeviceLimits } = context.target.frontEnd ?? {};
   const target = extensionTarget(context);

@@ -49,6 +49,8 @@ export const CAPABILITIES = {
   debugPrint: 'debug printing',
   reconvergence: 'promises that diverged invocations reconverge',
   floatControls: 'choice of rounding, subnormals and fast math',
+  /** Without this capability, memory that any access shares is coherent, and barriers order all that they can. */
+  vulkanMemoryModel: 'the Vulkan memory model',
 
   // Types and stages
   int8: 'arithmetic on 8-bit integers',
@@ -110,6 +112,7 @@ export const CAPABILITIES = {
   conservativeDepth: 'conservative depth',
 
   // Vulkan's extensions, which have no lowering. `vulkan.ts` says what needs each.
+  bufferReferences: 'buffer references',
   shaderClock: 'shader clocks',
 };
 

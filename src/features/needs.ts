@@ -133,6 +133,7 @@ class Finder {
     else if (isInterpolation(op)) this.note('interpolationFunctions', span);
     else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
     else if (op === Op.print) this.note('debugPrint', span);
+    else if (op === Op.dereference) this.stored(inst.pointee, span);
     else if (op === Op.texelPointer) this.note('imageAtomics', span);
     else if (op === Op.fetch) this.note(lacksFormat(args[0].imageType) && 'imageReadWithoutFormat', span);
     else if (op === Op.imageStore) this.note(lacksFormat(args[0].imageType) && 'imageWriteWithoutFormat', span);
@@ -155,9 +156,7 @@ class Finder {
     if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
     if (builtin === 'layer' || builtin === 'viewportIndex')
       this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);
-    for (const scalar of isOwnMemory(space) ? [] : uncommonIn(type)) {
-      this.note(scalar.bits < 32 ? storageNeed(scalar.bits) : SCALAR_NEEDS[scalar.name], span);
-    }
+    if (!isOwnMemory(space)) this.stored(type, span);
     if (space !== 'uniform' && space !== 'storage') return;
     if (!layout && !containsType(type, isHandle)) this.note('looseUniforms', span);
     else if (type.kind === 'array') {
@@ -169,6 +168,11 @@ class Finder {
       if (part.kind === 'image') this.image(part, span);
       return false;
     });
+  }
+
+  private stored(type: Type, span: Span): void {
+    for (const scalar of uncommonIn(type))
+      this.note(scalar.bits < 32 ? storageNeed(scalar.bits) : SCALAR_NEEDS[scalar.name], span);
   }
 
   private image({ usage, dim, texel, arrayed, multisampled }: ImageType, span: Span): void {
@@ -187,5 +191,8 @@ function lacksFormat({ usage, dim, format }: ImageType): boolean {
 
 export function writesResource({ op, args }: Inst): boolean {
   if (op === Op.imageStore) return true;
-  return (op === Op.store || (isAtomic(op) && op !== Op.atomicLoad)) && args[0].space === 'storage';
+  return (
+    (op === Op.store || (isAtomic(op) && op !== Op.atomicLoad)) &&
+    (args[0].space === 'storage' || args[0].space === 'physical')
+  );
 }

@@ -23,6 +23,7 @@ export interface Uses {
 }
 
 export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
+  bufferReferences: { type: ({ kind }) => kind === 'address' },
   shaderClock: { intrinsics: CLOCK_INTRINSICS },
 };
 

@@ -21,7 +21,7 @@ import { type CoreIntrinsic, INTRINSICS } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { packSwizzle, swizzleAt } from './swizzle.js';
 import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
-import { BOOL, I32, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
+import { BOOL, I32, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
 import { partsOf } from './values.js';
 
 /**
@@ -231,7 +231,7 @@ export class Builder {
   storeComponents(pointer: Inst, components: readonly number[], value: Inst): void {
     const space = pointer.space;
     const inPatch = this.module.entryPoints.some(({ stage }) => stage === 'tess_control');
-    const shared = space === 'workgroup' || space === 'storage' || inPatch;
+    const shared = isSharedSpace(space) || inPatch;
     if (pointer.pointee.kind === 'scalar') this.store(pointer, value);
     else if (components.length > 1 && !shared)
       this.store(pointer, this.insertComponents(this.load(pointer), components, value));

@@ -1,5 +1,6 @@
 /** The types that describe a shader's interface: its stage, its execution modes, and the decorations of its globals. */
 import type { Layout } from './layout.js';
+import type { Reach } from './op.js';
 import type { Override, Precision, Varying } from './types.js';
 
 export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_control', 'tess_evaluation'] as const;
@@ -147,6 +148,12 @@ export interface Decorations extends Varying {
   coherent?: boolean;
   /** The variable is coherent, and every load must reach memory, as a loop that waits for another workgroup needs. */
   volatile?: boolean;
+  /** For a coherent variable, how far the coherence must reach. The default is the queue family. */
+  reach?: Reach;
+  /** No buffer reference leads to the memory of this storage buffer. */
+  restrict?: boolean;
+  /** A hint that accesses to this image are not worth caching. */
+  nontemporal?: boolean;
   precision?: Precision;
   /** For a combined image that a lowering made, the names of the original texture and sampler. */
   combines?: { texture: string; sampler?: string };
@@ -185,6 +192,8 @@ export interface Modes {
   /** Diverged invocations reconverge at least wherever the whole subgroup was converged before. */
   subgroupUniformControlFlow?: boolean;
   floatControls?: FloatControl[];
+  /** SPIR-V output uses the Vulkan memory model, in which each access says how coherent it is. */
+  vulkanMemoryModel?: boolean;
   earlyFragmentTests?: boolean;
   depth?: 'any' | 'greater' | 'less' | 'unchanged';
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */

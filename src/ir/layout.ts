@@ -4,6 +4,7 @@
  * buffer and in a local, and copies need no conversion.
  */
 
+import type { Layout, MemberLayout } from './layout-tree.js';
 import { typeName } from './type-name.js';
 import { type ArrayType, type MatrixType, type Type, vectorOf } from './types.js';
 
@@ -11,24 +12,7 @@ export const PACKINGS = ['std140', 'std430', 'scalar'] as const;
 
 export type Packing = (typeof PACKINGS)[number];
 
-export interface Layout {
-  /** The size in bytes. A runtime-sized array counts as empty. */
-  readonly size: number;
-  readonly align: number;
-  /** The distance in bytes between a vector's components, a matrix's columns or an array's elements. */
-  readonly stride: number;
-  /**
-   * The layout of one component, column or element. In a row-major matrix, the column's stride is the distance between
-   * rows.
-   */
-  readonly element?: Layout;
-  readonly members?: readonly MemberLayout[];
-}
-
-export interface MemberLayout {
-  readonly offset: number;
-  readonly layout: Layout;
-}
+export type { Layout, MemberLayout };
 
 /** A member with the `offset` and `align` qualifiers that it was declared with. */
 export interface MemberPlacement {
@@ -46,6 +30,8 @@ export function layoutOf(type: Type, packing: Packing, rowMajor = false): Layout
     case 'scalar':
     case 'atomic':
       return { size: type.scalar.bits / 8, align: type.scalar.bits / 8, stride: 0 };
+    case 'address':
+      return { size: 8, align: 8, stride: 0 };
     case 'vector': {
       const element = layoutOf(type.scalar, packing);
       const slots = packing === 'scalar' ? 1 : alignUp(type.length, 2);

@@ -135,7 +135,7 @@ export class Module implements Public.Module {
   }
 
   /** Returns false only if no value's type contains `scalar`. It is unreliable once a lowering has retyped values. */
-  mayMention(scalar: ScalarType): boolean {
+  mayMention(scalar: Pick<ScalarType, 'scalars'>): boolean {
     return (this.scalars & scalar.scalars) !== 0;
   }
 

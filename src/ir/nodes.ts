@@ -43,6 +43,8 @@ export enum Flag {
    */
   checked = 64,
   checkedRest = 128,
+  /** On a variable or parameter that holds addresses: no other declaration reaches the memory that they refer to. */
+  restrict = 256,
 }
 
 /** The case labels of one region of a `switch`. Exactly one region has `'default'` among its labels. */
@@ -378,7 +380,7 @@ export function receiversOf(jump: Inst): readonly Inst[] {
   return jump.target.regions[jump.op === Op.repeat ? 0 : 1].params;
 }
 
-/** The variable or parameter at which an access path starts. */
+/** The variable, parameter or `dereference` at which an access path starts. */
 export function rootOf(pointer: Inst): Inst {
   let root = pointer;
   while (root.op === Op.access) root = root.args[0];

@@ -42,6 +42,9 @@ export enum Op {
   atomicCompareExchangeWeak,
   barrier,
   uniformLoad,
+  dereference,
+  castAddress,
+  offsetAddress,
 
   // Composites and conversions
   construct,
@@ -231,6 +234,47 @@ export enum Barrier {
   workgroupMemory = 4,
   bufferMemory = 8,
   imageMemory = 16,
+  // The rest are the details of the Vulkan memory model. A target may ignore them, and order more than they ask for.
+  outputMemory = 32,
+  /** Without one of these two, the barrier both acquires and releases. */
+  onlyAcquires = 64,
+  onlyReleases = 128,
+  /** The barrier publishes or sees writes to memory that is shared without being coherent. */
+  makesAvailable = 256,
+  makesVisible = 512,
+  /** The bits from this one up hold the barrier's `Reach`. */
+  reach = 1024,
+}
+
+/** The invocations that an access or a barrier is coherent with. Each value includes those before it. */
+export enum Reach {
+  /** A barrier or an atomic then reaches all the invocations that can see its memory. */
+  unstated,
+  /** The access obeys barriers, but relies on them to publish it: GLSL's `nonprivate`. */
+  invocation,
+  subgroup,
+  workgroup,
+  queueFamily,
+  device,
+}
+
+/** The immediate of an atomic, and of `dereference`, for which it covers every access through the pointer. */
+export enum Sharing {
+  /** The mask of the `Reach`. */
+  reach = 7,
+  volatile = 8,
+  /**
+   * On `dereference`, the bits from this one up number the `restrict` variable that held the address, or are 0. Such a
+   * variable lives as long as the invocation, and no other declaration reaches its memory.
+   */
+  restrict = 16,
+}
+
+/** The immediate of `load` and `store`. These are hints, which a pass may drop. */
+export enum AccessHint {
+  nontemporal = 1,
+  /** The mask of a power of two, of which the address is a multiple. */
+  alignment = 0xfffe,
 }
 
 /** The immediate of `discard`. */

@@ -1,5 +1,6 @@
 /** Reads the text form that `print.ts` writes. It checks the syntax; `validate` checks the rest. */
 import { Diagnostics } from '../source/diagnostics.js';
+import type { Span } from '../source/files.js';
 import { LIMITS } from '../source/limits.js';
 import { Builder } from './builder.js';
 import { endOf } from './cursor.js';
@@ -19,14 +20,38 @@ import type { StaticUse } from './signature.js';
 import { packSwizzle } from './swizzle.js';
 import { TextReader } from './text-reader.js';
 import { containsType, isHandle, partCount } from './type-queries.js';
-import { BOOL, F32, I32, type Override, SPACES, type StructType, structOf, type Type, U32, VOID } from './types.js';
+import {
+  type AddressType,
+  addressType,
+  BOOL,
+  F32,
+  I32,
+  type Override,
+  SPACES,
+  type StructType,
+  structOf,
+  type Type,
+  U32,
+  VOID,
+} from './types.js';
 import { filledWith } from './values.js';
 
 export function parseModule(text: string, diagnostics = new Diagnostics(), fileName = 'ir'): Module {
   return new Parser(new TextReader(diagnostics.sources.add(fileName, text), diagnostics)).parse();
 }
 
-const MODULE_KEYWORDS = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;
+const MODULE_KEYWORDS = [
+  'stage',
+  'conventions',
+  'rules',
+  'struct',
+  'address',
+  'referent',
+  'override',
+  'global',
+  'fn',
+  'export',
+] as const;
 const ENTRY_POINT_KEYWORDS = ['workgroup', 'subgroup', 'io', 'signature', 'uses', 'entry'] as const;
 
 interface Definition {
@@ -75,6 +100,8 @@ class Parser {
     while (!text.atEnd) {
       const keyword = text.oneOf([...MODULE_KEYWORDS, ...ENTRY_POINT_KEYWORDS]);
       if (keyword === 'struct') this.struct();
+      else if (keyword === 'address') this.address();
+      else if (keyword === 'referent') this.referent();
       else if (keyword === 'override') this.override();
       else if (keyword === 'conventions') module.conventions = overlaid(module.conventions, text.attributes());
       else if (keyword === 'rules') module.rules = overlaid(module.rules, text.attributes());
@@ -136,6 +163,25 @@ class Parser {
     text.structs.set(key, EXCHANGE_RESULTS.find((own) => looksTheSame(own, struct)) ?? struct);
   }
 
+  private address(): void {
+    const key = this.text.name('$');
+    this.text.structs.set(key, addressType(hintOf(key)));
+  }
+
+  private referent(): void {
+    const { text } = this;
+    const span = text.span;
+    const address = text.type();
+    if (address.kind !== 'address' || address.referent) text.fail('expected an address that has no referent yet', span);
+    const type = text.typeAfterColon();
+    text.expect('align');
+    const align = text.integer();
+    const stride = text.accept('stride') ? text.integer() : undefined;
+    const decorations = this.decorations(type, span);
+    const layout = decorations.layout ?? text.fail('a referent needs a layout', span);
+    (address as AddressType).referent = { type, align, stride, decorations: { ...decorations, layout } };
+  }
+
   private override(): void {
     const { text } = this;
     const key = text.name('@');
@@ -164,16 +210,19 @@ class Parser {
     const variable = this.module.addVariable(hintOf(key), text.oneOf(SPACES), text.type(), {}, span);
     variable.pointer.flags = this.flags();
     if (text.accept('=')) variable.initializer = this.operand();
+    variable.decorations = this.decorations(variable.type, span);
+    this.values.set(key, variable.pointer);
+  }
+
+  private decorations(type: Type, span: Span): Decorations {
+    const { text } = this;
     const decorations: Decorations = text.attributes();
     if (typeof decorations.layout === 'string') {
       const packing = PACKINGS.find((one) => one === String(decorations.layout));
-      const suits = packing && !containsType(variable.type, isHandle);
-      decorations.layout = suits
-        ? layoutOf(variable.type, packing)
-        : text.fail('this layout does not suit the type', span);
+      const suits = packing && !containsType(type, isHandle);
+      decorations.layout = suits ? layoutOf(type, packing) : text.fail('this layout does not suit the type', span);
     }
-    variable.decorations = decorations;
-    this.values.set(key, variable.pointer);
+    return decorations;
   }
 
   private function(): Func {
@@ -293,7 +342,8 @@ class Parser {
       return module.constant(type, text.scalar(type));
     }
     const type = text.type();
-    if (type.kind === 'scalar') return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
+    if (type.kind === 'scalar' || type.kind === 'address')
+      return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
     const value = text.composite(type);
     if (partCount(type) === 0) text.fail('this type has no constants');
     return module.constant(type, value.length === 0 ? filledWith(type, 0) : value);

@@ -12,7 +12,7 @@ import { Trait } from './opcodes/traits.js';
 import { EXPLICIT_RULES } from './source-rules.js';
 import { swizzleLetters } from './swizzle.js';
 import { typeName } from './type-name.js';
-import { BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
+import { type AddressType, BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
 
 export const FLAG_NAMES = [
@@ -24,6 +24,7 @@ export const FLAG_NAMES = [
   'folded',
   'checked',
   'checkedRest',
+  'restrict',
 ] as const;
 
 /** Calls that share `kept` give each value the same name, so that a diff of their output shows only real changes. */
@@ -66,7 +67,10 @@ function numbers(value: Value): string {
 }
 
 /** Returns a variable's decorations, with a standard layout abbreviated to the name of its packing. */
-function abbreviatedDecorations({ type, decorations }: Variable): Decorations | { layout: Packing } {
+function abbreviatedDecorations({
+  type,
+  decorations,
+}: Pick<Variable, 'type' | 'decorations'>): Decorations | { layout: Packing } {
   const { layout } = decorations;
   if (!layout) return decorations;
   const matches = (packing: Packing): boolean => JSON.stringify(layoutOf(type, packing)) === JSON.stringify(layout);
@@ -78,6 +82,8 @@ class Printer {
   private readonly heading: string[] = [];
   /** Structs and overrides are declared when they are first named. */
   private readonly declarations: string[] = [];
+  /** The address types named so far. Their referents come after all structs, since those may contain them. */
+  private readonly addresses: AddressType[] = [];
   private readonly lines: string[] = [];
   private readonly globals = new Names();
   private readonly structs = new Names();
@@ -109,6 +115,7 @@ class Printer {
       if (entryPoint && !atTop) this.describe(entryPoint, this.lines);
       this.function(fn, entryPoint ? 'entry' : this.module.exports.includes(fn) ? 'export' : 'fn');
     }
+    for (const address of this.addresses) this.referent(address);
     return `${[...this.heading, ...this.declarations, ...this.lines].join('\n')}\n`;
   }
 
@@ -129,7 +136,26 @@ class Printer {
   }
 
   private type(type: Type): string {
-    return typeName(type, (entity) => ('kind' in entity ? this.structName(entity) : this.overrideName(entity)));
+    return typeName(type, (entity) => {
+      if (!('kind' in entity)) return this.overrideName(entity);
+      return entity.kind === 'struct' ? this.structName(entity) : this.addressName(entity);
+    });
+  }
+
+  private addressName(address: AddressType): string {
+    if (!this.structs.has(address)) {
+      this.addresses.push(address);
+      this.declarations.push(`address $${this.structs.of(address, address.name)}`);
+    }
+    return `$${this.structs.of(address, address.name)}`;
+  }
+
+  private referent(address: AddressType): void {
+    const { referent } = address;
+    if (!referent) return;
+    const head = `referent ${this.addressName(address)}: ${this.type(referent.type)} align ${referent.align}`;
+    const stride = referent.stride ? ` stride ${referent.stride}` : '';
+    this.declarations.push(head + stride + attributes(abbreviatedDecorations(referent)));
   }
 
   private structName(struct: StructType): string {

@@ -4,6 +4,7 @@ import type { SourceFile, Span } from '../source/files.js';
 import { LIMITS } from '../source/limits.js';
 import { partCount, partType } from './type-queries.js';
 import {
+  type AddressType,
   arrayOf,
   atomicOf,
   COMPARISON_SAMPLER,
@@ -18,6 +19,7 @@ import {
   SPACES,
   type StructType,
   type Type,
+  U64,
   vectorOf,
 } from './types.js';
 import { isInt64, type Scalar, type Value, wrapper } from './values.js';
@@ -27,7 +29,7 @@ const WORD =
   /((?:\s|\/\/.*)*)([%@$]?"(?:[^"\\\p{Cc}]|[\x7f-\x9f]|\\["\\/bfnrt]|\\u\p{AHex}{4})*"(?:\.\d+)?|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/uy;
 
 export class TextReader {
-  readonly structs = new Map<string, StructType>();
+  readonly structs = new Map<string, StructType | AddressType>();
   readonly overrides = new Map<string, Override>();
   /** The token that `take` returns next. It is empty at the end of the text. */
   next = '';
@@ -116,7 +118,8 @@ export class TextReader {
     return /^-?\d+$/.test(this.next) ? Number(this.take()) : this.fail('expected an integer');
   }
 
-  scalar(type: ScalarType): Scalar {
+  scalar(type: ScalarType | AddressType): Scalar {
+    if (type.kind === 'address') return this.scalar(U64);
     if (type.class === 'bool') return this.oneOf(['true', 'false']) === 'true';
     const pattern = type.class === 'float' ? /^(-?(\d[\d.e+-]*|Infinity)|NaN)$/ : /^-?\d+u?$/;
     if (!pattern.test(this.next)) this.fail(`expected a number of type ${type.name}`);
@@ -127,7 +130,7 @@ export class TextReader {
   composite(type: Type): Value[] {
     return this.parenthesized((i) => {
       const part = i < partCount(type) ? partType(type, i) : this.fail('too many parts');
-      return part.kind === 'scalar' ? this.scalar(part) : this.composite(part);
+      return part.kind === 'scalar' || part.kind === 'address' ? this.scalar(part) : this.composite(part);
     });
   }
 

@@ -1,4 +1,6 @@
 /** The fields of each kind of type. Other files import them through `types.ts`, which also creates the types. */
+
+import type { Layout } from './layout-tree.js';
 import type { Op } from './op.js';
 
 export type Type =
@@ -9,6 +11,7 @@ export type Type =
   | ArrayType
   | StructType
   | PointerType
+  | AddressType
   | AtomicType
   | ImageType
   | SamplerType;
@@ -100,11 +103,14 @@ export interface Member extends Readonly<Varying> {
   /** WGSL's attributes `@size` and `@align`. A buffer's `Layout` already accounts for them. */
   readonly size?: number;
   readonly align?: number;
+  /** A hint that accesses to this member of a block are not worth caching. */
+  readonly nontemporal?: boolean;
 }
 
 /**
  * The address spaces. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
- * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into.
+ * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into, and `physical` what
+ * `dereference` points into.
  */
 export const SPACES = [
   'function',
@@ -117,14 +123,52 @@ export const SPACES = [
   'storage',
   'counter',
   'texel',
+  'physical',
 ] as const;
 
 export type Space = (typeof SPACES)[number];
+
+/** Whether invocations can share data through the space, and so use atomics on it. */
+export function isSharedSpace(space: Space): boolean {
+  return space === 'workgroup' || space === 'storage' || space === 'physical';
+}
 
 export interface PointerType extends NonNumeric {
   readonly kind: 'pointer';
   readonly space: Space;
   readonly pointee: Type;
+}
+
+/**
+ * A buffer reference: the 64-bit address of some device memory. Unlike a pointer it is plain data, which may be stored,
+ * chosen and computed. Address types are distinct by declaration, and are the only way for a type to refer to itself.
+ */
+export interface AddressType extends NonNumeric {
+  readonly kind: 'address';
+  readonly name: string;
+  /** This is set after the type is made, since it may contain the type. It stays unset if the source never defines it. */
+  referent: Referent | undefined;
+}
+
+/** The decorations that a referent has in common with a buffer variable, where `Decorations` describes them. */
+export interface ReferentDecorations {
+  layout: Layout;
+  block?: string;
+  readonly?: boolean;
+  writeonly?: boolean;
+  coherent?: boolean;
+  volatile?: boolean;
+  restrict?: boolean;
+}
+
+/** What lies at an address. */
+export interface Referent {
+  readonly type: Type;
+  readonly decorations: ReferentDecorations;
+  /** Every address that is dereferenced is a multiple of this power of two. */
+  readonly align: number;
+  /** The distance in bytes between neighbours, by which `offsetAddress` moves. */
+  readonly stride?: number;
 }
 
 /** An integer that only atomic operations may touch. Front ends use plain integers; a lowering brings this in. */

@@ -1,8 +1,11 @@
 /** The names of types in the IR's text form and in internal errors. */
-import type { Override, StructType, Type } from './types.js';
+import type { AddressType, Override, StructType, Type } from './types.js';
 
-/** Returns the name of a type. `named` supplies the names of structs and specialization constants. */
-export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
+/** Returns the name of a type. `named` supplies the names of structs, addresses and specialization constants. */
+export function typeName(
+  type: Type,
+  named: (entity: StructType | AddressType | Override) => string = ({ name }) => name,
+): string {
   switch (type.kind) {
     case 'void':
       return 'void';
@@ -15,6 +18,7 @@ export function typeName(type: Type, named: (entity: StructType | Override) => s
     case 'array':
       return `array<${typeName(type.element, named)}, ${type.override ? `@${named(type.override)}` : type.length}>`;
     case 'struct':
+    case 'address':
       return named(type);
     case 'pointer':
       return `ptr<${type.space}, ${typeName(type.pointee, named)}>`;

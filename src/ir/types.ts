@@ -4,6 +4,7 @@
  */
 import { getOrInsert, WeakCache } from './collections.js';
 import type {
+  AddressType,
   ArrayType,
   AtomicType,
   ImageShape,
@@ -28,7 +29,11 @@ export * from './type-kinds.js';
 
 let typeCount = 0;
 
+/** The bit of `scalars` for addresses, which is past those of the scalar types. */
+export const ADDRESSES = 1 << 16;
+
 function scalarsIn(type: Partial<Type>): number {
+  if (type.kind === 'address') return ADDRESSES;
   if (type.kind === 'struct') return type.members?.reduce((all, member) => all | member.type.scalars, 0) ?? 0;
   const part = type.kind === 'array' ? type.element : type.kind === 'pointer' ? type.pointee : type.scalar;
   return part?.scalars ?? 0;
@@ -53,6 +58,7 @@ function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
     anonymous: undefined,
     space: undefined,
     pointee: undefined,
+    referent: undefined,
     usage: undefined,
     dim: undefined,
     texel: undefined,
@@ -165,6 +171,10 @@ export function pointerTo(space: Space, pointee: Type): PointerType {
   return (
     (pointee.derived?.get(space) as PointerType) ?? derive(pointee, space, () => ({ kind: 'pointer', space, pointee }))
   );
+}
+
+export function addressType(name: string): AddressType {
+  return make<AddressType>({ kind: 'address', name, referent: undefined });
 }
 
 export function atomicOf(element: ScalarType): AtomicType {

@@ -22,6 +22,7 @@ const ACCEPTS: { readonly [Name in keyof Decorations]?: (value: unknown) => bool
   offset: isCount,
   stream: isCount,
   attachment: isCount,
+  reach: isOneOf(1, 2, 3, 4, 5),
   builtin: isString,
   block: isString,
   path: Array.isArray,
@@ -31,7 +32,7 @@ const ACCEPTS: { readonly [Name in keyof Decorations]?: (value: unknown) => bool
 
 function fits(layout: Layout | undefined, type: Type): boolean {
   if (!layout || ![layout.size, layout.align, layout.stride].every(isCount)) return false;
-  if (type.kind === 'scalar' || type.kind === 'atomic') return true;
+  if (type.kind === 'scalar' || type.kind === 'atomic' || type.kind === 'address') return true;
   if (type.kind === 'vector' || type.kind === 'matrix' || type.kind === 'array')
     return fits(layout.element, partType(type, 0));
   const { members } = layout;
@@ -40,7 +41,11 @@ function fits(layout: Layout | undefined, type: Type): boolean {
 }
 
 /** Returns what is wrong with the decorations, if anything is. */
-export function faultInDecorations({ decorations, type, space }: Variable): string | undefined {
+export function faultInDecorations({
+  decorations,
+  type,
+  space,
+}: Pick<Variable, 'decorations' | 'type' | 'space'>): string | undefined {
   const given = new Map<string, unknown>(Object.entries(decorations));
   for (const [name, accepts] of Object.entries(ACCEPTS))
     if (given.get(name) !== undefined && !accepts(given.get(name))) return `has an invalid ${name}`;

@@ -1,5 +1,6 @@
 /** Checks the rules of the IR. A compilation runs it only on IR that a user made, and tests after every pass. */
 import { NO_SPAN, type Span } from '../source/files.js';
+import { referentOf } from './addresses.js';
 import { hasImplicitLod } from './image-operands.js';
 import type { Stage } from './interface.js';
 import type { EntryPoint, Module } from './module.js';
@@ -20,7 +21,7 @@ import { sameTypes } from './opcodes/info.js';
 import { infoOf } from './opcodes/table.js';
 import { typeName } from './type-name.js';
 import { containsType, isHandle, partCount, partType } from './type-queries.js';
-import { type Type, VOID } from './types.js';
+import { type Type, U64, VOID } from './types.js';
 import { faultInDecorations } from './validate-decorations.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
@@ -103,6 +104,7 @@ export function isValueOf(type: Type, value: Value): boolean {
   if (typeof value === 'object') {
     return value.length === partCount(type) && value.every((part, i) => isValueOf(partType(type, i), part));
   }
+  if (type.kind === 'address') return isValueOf(U64, value);
   if (type.kind !== 'scalar' || (typeof value === 'boolean') !== (type.class === 'bool')) return false;
   return (typeof value !== 'bigint' || type.bits === 64) && Object.is(wrapper(type)(value), value);
 }
@@ -175,6 +177,7 @@ class Validator {
     if (isJump(inst)) this.checkJump(inst);
     else if (isConstruct(inst)) this.checkConstruct(inst);
     else if (inst.op === Op.access) this.checkMember(inst, inst.args[0].pointee, inst.pointee);
+    else if (inst.op === Op.dereference) this.checkReferent(inst);
     else if (inst.op === Op.extract) this.checkMember(inst, inst.args[0].type, inst.type);
     else if (inst.op === Op.return) {
       this.expect((inst.args[0]?.type ?? VOID) === this.fn.returnType, inst, 'returns the wrong type');
@@ -210,6 +213,13 @@ class Validator {
   private checkMember(inst: Inst, composite: Type, part: Type): void {
     if (composite.kind !== 'struct') return;
     this.expect(composite.members[constantIndex(inst.args[1]) ?? -1]?.type === part, inst, 'names no such member');
+  }
+
+  private checkReferent(dereference: Inst): void {
+    const referent = referentOf(dereference.args[0].type);
+    const fault = faultInDecorations({ ...referent, space: 'storage' });
+    this.expect(!fault, dereference, `has a referent that ${fault}`);
+    this.expect(Number.isInteger(Math.log2(referent.align)), dereference, 'has an alignment that is no power of two');
   }
 
   private checkJump(jump: Inst): void {

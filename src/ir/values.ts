@@ -1,5 +1,5 @@
 /**
- * Values as the constant folder and the interpreter hold them. A 64-bit integer is a `bigint`, any other number is a
+ * Values as the constant folder and the interpreter hold them. A 64-bit integer or an address is a `bigint`, any other number is a
  * `number` already rounded or wrapped to its type, and a composite is an array of its parts. Values are immutable.
  */
 import { roundToHalf, type Scalar } from './scalars.js';
@@ -43,6 +43,7 @@ export function filledWith(type: Type, n: number): Value {
   if (type.kind === 'scalar' || type.kind === 'atomic') {
     return type.scalar.class === 'bool' ? n !== 0 : wrapper(type.scalar)(n);
   }
+  if (type.kind === 'address') return BigInt(n);
   if (type.kind === 'struct') return type.members.map((member) => filledWith(member.type, n));
   return new Array<Value>(partCount(type)).fill(filledWith(partType(type, 0), n));
 }

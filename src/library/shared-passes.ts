@@ -79,6 +79,7 @@ import { MERGE_IFS } from '../opt/merge-ifs.js';
 import { MOVE_CODE } from '../opt/move-code.js';
 import { PROMOTE_VARIABLES } from '../opt/promote-variables.js';
 import { PROPAGATE_PRECISE } from '../opt/propagate-precise.js';
+import { PROPAGATE_RESTRICT } from '../opt/propagate-restrict.js';
 import { LATE_FOREST } from '../opt/rules/index.js';
 import { SCALARIZE } from '../opt/scalarize.js';
 import { buildSsa, earlyRules, optimize, optimizeLate, withRules } from '../opt/schedule.js';
@@ -156,6 +157,7 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   SPLIT_SAMPLERS,
   SPLIT_VARYINGS,
   SUPPLY_VARYINGS,
+  PROPAGATE_RESTRICT,
   TRIM_PARAMETERS,
   WRITE_POINT_SIZE,
   ZERO_WORKGROUP_MEMORY,

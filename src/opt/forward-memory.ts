@@ -9,7 +9,7 @@
 import { isWithin, mayAlias } from '../analysis/alias.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst, rootOf } from '../ir/nodes.js';
-import { Op } from '../ir/op.js';
+import { Op, Sharing } from '../ir/op.js';
 import { containsType, isNarrow, partCount } from '../ir/type-queries.js';
 
 /** Only the newest facts are kept, so that an access costs the same however many came before it. */
@@ -26,6 +26,7 @@ interface Fact {
 
 function isCoherent(pointer: Inst): boolean {
   const root = rootOf(pointer);
+  if (root.op === Op.dereference) return root.imm % Sharing.restrict !== 0;
   return root.op === Op.global ? root.variable.decorations.coherent === true : root.space === 'storage';
 }
 
@@ -103,7 +104,8 @@ export class KnownMemory {
   private widen(store: Inst, known: Fact | undefined): void {
     const [pointer, value] = store.args;
     const [vector, index] = pointer.args;
-    if (isNarrow(value.type)) return;
+    // A hint about one component need not hold for the vector.
+    if (isNarrow(value.type) || store.imm !== 0) return;
     const component = constantIndex(index) ?? -1;
     if (component < 0 || component >= partCount(vector.pointee)) return;
     const { builder } = this;

@@ -31,6 +31,8 @@ export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefine
     case Op.convert:
     case Op.bitcast:
       return simplifyReinterpretation(builder, inst);
+    case Op.castAddress:
+      return simplifyAddressCast(builder, inst);
     case Op.access:
       return hasUnsignedConstantIndex(inst) ? builder.access(inst.args[0], inst.args[1]) : undefined;
     default:
@@ -49,6 +51,14 @@ function simplifyReinterpretation(builder: Builder, inst: Inst): Inst | undefine
   const source = inst.args[0];
   if (source.type === inst.type) return source;
   return keepsBits(inst) && keepsBits(source) ? builder.bitcast(source.args[0], inst.type) : undefined;
+}
+
+function simplifyAddressCast(builder: Builder, { type, args: [source] }: Inst): Inst | undefined {
+  if (source.op !== Op.castAddress) return undefined;
+  const [origin] = source.args;
+  if (origin.type === type) return origin;
+  if (type.kind === 'address' || origin.type.kind === 'address') return builder.emit(Op.castAddress, type, [origin]);
+  return origin.type.kind === 'pointer' ? undefined : builder.bitcast(origin, type);
 }
 
 /** The builder spells constant indices as `i32`, so that equal paths are seen to be equal. */

@@ -32,6 +32,7 @@ function describeMember(member: Member, offset: number, whole: Layout, nameOf: T
   const described: BlockMember = { name: member.name, type: nameOf(type), offset, size: whole.size };
   if (array.length > 0) described.array = array;
   if (type.kind === 'struct') described.members = describeMembers(type, layout, nameOf);
+  if (type.kind === 'address') described.reference = true;
   if (type.kind === 'matrix') {
     const { vectorStride, rowMajor } = matrixOrder(layout);
     described.matrixStride = vectorStride;

@@ -28,6 +28,8 @@ export interface Reflection {
   workgroupSize?: [number, number, number];
   /** For a geometry shader, how many vertices an invocation emits, if that is provably always the same. */
   emittedVertices?: number;
+  /** In SPIR-V, the types of buffer reference that the resources hold or the code follows. */
+  references?: ReferenceType[];
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
   features: string[];
@@ -118,10 +120,24 @@ export interface BlockMember {
   rowMajor?: boolean;
   /** For a struct, its members. */
   members?: BlockMember[];
+  /** The member is a buffer reference of 8 bytes, whose `type` names an entry of `references`. */
+  reference?: true;
   /** The `location` qualifier of a uniform. */
   location?: number;
   /** The scalars of a uniform's initializer in order, matrices column by column. If this is missing, all are 0. */
   default?: JsonScalar[];
+}
+
+/** What lies at the address in a buffer reference. */
+export interface ReferenceType {
+  name: string;
+  /** The name of the block, or of whatever other type a SPIR-V pointer points to. */
+  type: string;
+  /** The address must be a multiple of this. SPIR-V input states that for each access instead, so it has none. */
+  align?: number;
+  /** A runtime-sized array counts as empty. */
+  size: number;
+  members: BlockMember[];
 }
 
 /** A scalar in JSON. A 64-bit integer, `Infinity`, `-Infinity` and `NaN` are written as strings. */

@@ -22,6 +22,7 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
   ['SPV_KHR_shader_draw_parameters', 'drawParameters'],
   ['SPV_KHR_subgroup_uniform_control_flow', 'reconvergence'],
   ['SPV_KHR_variable_pointers', 'variablePointers'],
+  ['SPV_KHR_vulkan_memory_model', 'vulkanMemoryModel'],
 ];
 
 /** The names of the SPIR-V extensions that a target with these capabilities supports natively, sorted. */

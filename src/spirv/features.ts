@@ -3,5 +3,6 @@ import type { Capability } from '../features/capabilities.js';
 import { SpvCapability } from './enums.generated.js';
 
 export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]])[] = [
+  ['bufferReferences', SpvCapability.PhysicalStorageBufferAddresses],
   ['shaderClock', SpvCapability.ShaderClockKHR],
 ];

@@ -9,6 +9,7 @@ import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/
 import { scalarType, U32, vectorOf } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
+import { bitcastAddress } from './addresses.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
 
@@ -73,6 +74,7 @@ function conversion(from: 'int' | 'uint' | 'float', to: 'int' | 'uint' | 'float'
 }
 
 function bitcast(r: Reader): Inst {
+  if (r.resultType.kind === 'address' || r.values[r.binary.word(3)]?.type.kind === 'address') return bitcastAddress(r);
   const value = r.components(3, NUMBERS);
   const type = r.componentResult(NUMBERS);
   const keepsComponents = componentCount(value.type) === type.length;

@@ -58,7 +58,6 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
     else if (CONSTANTS[opcode]) readConstant(CONSTANTS[opcode]);
     else if (isSpecConstant(opcode)) readConstant(specConstant);
     else if (opcode === Spv.SpecConstantOp) readConstant(specConstantOperation);
-    else if (opcode === Spv.TypeForwardPointer) throw unsupported('StorageClass', binary.word(2), 'storage class');
     else if (!PASSIVE.includes(opcode)) {
       if (opcode === Spv.Label || handlerFor(opcode)) binary.invalid(`${binary.name} stands outside any function`);
       throw unsupported('Op', opcode);

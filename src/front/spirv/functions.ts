@@ -5,12 +5,12 @@
  *   f(&local, &local.x, &buffer.items[i])   =>   f(&local, i),  in which the last two are rebuilt from the first and i
  */
 import { getOrInsert } from '../../ir/collections.js';
-import { constantIndex, type Func, type Inst, indicesOf, NONE, rootOf } from '../../ir/nodes.js';
+import { constantIndex, Flag, type Func, type Inst, indicesOf, NONE, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { typeName } from '../../ir/type-name.js';
 import { isHandle, partType } from '../../ir/type-queries.js';
 import { I32, type Type, VOID } from '../../ir/types.js';
-import { Spv } from '../../spirv/enums.generated.js';
+import { Decoration, Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { Structurizer } from './control-flow.js';
 import { readFlowGraph } from './flow-graph.js';
@@ -144,7 +144,7 @@ export class FunctionReader {
     const isPointer = wanted.storageClass !== undefined;
     const from = (isPointer ? (given.parts[0] ?? given) : given).ir;
     const to = (isPointer ? wanted.parts[0] : wanted).ir;
-    if (given.storageClass !== wanted.storageClass || from !== to)
+    if (given.storageClass !== wanted.storageClass || from !== to || given.ir !== wanted.ir)
       r.binary.invalid(`a function is given ${typeName(from)} where it takes ${typeName(to)}`);
     const value = isPointer && isHandle(to) ? loadFrom(r, i) : r.value(i);
     if (value.type.kind !== 'pointer') return { root: args.push(value) - 1, steps: NONE };
@@ -187,6 +187,8 @@ export class FunctionReader {
       let value = typeof root === 'number' ? fn.params[root] : root;
       for (const step of steps) value = b.access(value, typeof step === 'number' ? fn.params[step] : step.member);
       if (value.op === Op.param) value.flags |= r.flagsOf(parameters[i].id);
+      if (value.type.kind === 'address' && r.survey.annotationsOf(parameters[i].id).has(Decoration.Restrict))
+        value.flags |= Flag.restrict;
       r.define(parameters[i].id, value);
     }
     binary.seek(start);

@@ -1,7 +1,7 @@
 /** Reads image instructions. SPIR-V packs the layer and projector into the coordinate, and the IR separates them. */
 import type { ImageOperands } from '../../ir/image-operands.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
+import { Op, Reach } from '../../ir/op.js';
 import { axisCount, coordinateCount } from '../../ir/opcodes/images.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { componentCount, isInteger, scalarOf } from '../../ir/type-queries.js';
@@ -9,8 +9,10 @@ import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { hasLevels } from '../../spirv/images.js';
+import { reachOf } from '../shared/memory-order.js';
 import { Unsupported } from './binary.js';
-import { loadFrom, markShared } from './memory.js';
+import { loadFrom } from './memory.js';
+import { noteTexelAccess } from './memory-access.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
 const COMPONENTS = [0, 1, 2, 3];
@@ -51,6 +53,7 @@ function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projecte
 function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean): Operands {
   const mask = i < r.binary.length ? r.binary.word(i) : 0;
   let next = i + 1;
+  let reach = Reach.invocation;
   for (let rest = mask & ~HINTS; rest !== 0; rest &= rest - 1) {
     const bit = rest & -rest;
     const name = IMAGE_OPERAND_BITS.fromSpirv(bit);
@@ -59,11 +62,11 @@ function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean)
       [operands.ddx, operands.ddy] = [widened(r, next++, true), widened(r, next++, true)];
     else if (bit === ImageOperandBit.ConstOffsets || bit === ImageOperandBit.Offsets)
       operands.offsets = r.value(next++);
-    else if (bit & SCOPED) next++;
+    else if (bit & SCOPED) reach = reachOf(r.constant(next++));
     else throw new Unsupported(`the image operand ${bit}`);
   }
   const { image } = operands;
-  if (mask & SHARED && image.op === Op.load) markShared(image.args[0], (mask & ImageOperandBit.VolatileTexel) !== 0);
+  noteTexelAccess(image, mask, reach);
   const { multisampled, dim, texel } = image.imageType;
   if (mask & (texel.class === 'int' ? ImageOperandBit.ZeroExtend : ImageOperandBit.SignExtend))
     throw new Unsupported('extending texels otherwise than the type of their image says');

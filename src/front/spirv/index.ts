@@ -48,7 +48,7 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
   const survey = new Survey(binary);
   const entry = readEntryPoint(binary, survey, options);
   const module = new Module();
-  module.addEntryPoint(entry.stage);
+  module.addEntryPoint(entry.stage, survey.hasVulkanModel ? { vulkanMemoryModel: true } : {});
   for (const at of survey.capabilities) {
     binary.seek(at);
     module.declaredCapabilities.set(binary.word(1), binary.span);

@@ -9,6 +9,7 @@ import {
   type Reading,
   SUBGROUP_OPERATIONS,
 } from '../../spirv/operations.js';
+import { ADDRESS_CONVERSIONS } from './addresses.js';
 import { ARITHMETIC, readOperation } from './arithmetic.js';
 import { COMPOSITES } from './composites.js';
 import { CONSTANTS } from './constants.js';
@@ -30,7 +31,7 @@ const OTHERS: Handlers = {
   [Spv.Undef]: CONSTANTS[Spv.Undef],
 };
 
-const BY_OPCODE = [OTHERS, ARITHMETIC, COMPOSITES, MEMORY, IMAGES, SYNCHRONIZATION, INVOCATIONS];
+const BY_OPCODE = [OTHERS, ARITHMETIC, COMPOSITES, MEMORY, ADDRESS_CONVERSIONS, IMAGES, SYNCHRONIZATION, INVOCATIONS];
 
 const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handler])[] = [
   [CORE_OPERATIONS, (reading) => (r) => readOperation(r, reading, 3)],

@@ -4,10 +4,9 @@
  */
 import { alignUp, type Layout, layoutOf, matrixLayout, structLayout } from '../../ir/layout.js';
 import { typeName } from '../../ir/type-name.js';
-import { scalarOf } from '../../ir/type-queries.js';
-import type { ArrayType, MatrixType } from '../../ir/types.js';
+import { type ArrayType, innermostElement, type MatrixType } from '../../ir/types.js';
 import { Decoration } from '../../spirv/enums.generated.js';
-import type { Annotations } from './annotations.js';
+import { Annotations } from './annotations.js';
 import { Unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
 
@@ -35,16 +34,24 @@ export class Layouts {
     return block.unsized ? layout : { size: alignUp(size, isUniform ? 16 : align), align, stride, members };
   }
 
+  /** A matrix gets its layout from the struct around it, so one that is pointed to on its own is taken to be packed. */
+  ofReferent(type: SpirvType): Layout {
+    const inner = innermostElement(type.ir);
+    const packed = new Annotations();
+    if (inner.kind === 'matrix') packed.add(Decoration.MatrixStride, layoutOf(inner.column, 'scalar').size);
+    return this.of(type, packed).layout;
+  }
+
   /** Lays out a type. `ofMember` has the enclosing member's decorations, which give a matrix its order and stride. */
   private of(type: SpirvType, ofMember: Annotations): MeasuredLayout {
     const { ir } = type;
-    if (type.opaque || type.storageClass !== undefined)
+    if (type.opaque || (type.storageClass !== undefined && ir.kind !== 'address'))
       throw new Unsupported('a pointer, image or sampler in a buffer');
     if (ir.kind === 'struct') return this.struct(type);
     if (ir.kind === 'array') return this.array(type, ir, ofMember);
     if (ir.kind === 'matrix') return this.matrix(type, ir, ofMember);
     const layout = layoutOf(ir, 'std430');
-    return { layout, unit: scalarOf(ir).bits / 8, end: layout.size };
+    return { layout, unit: layout.stride || layout.size, end: layout.size };
   }
 
   private matrix(type: SpirvType, ir: MatrixType, ofMember: Annotations): MeasuredLayout {

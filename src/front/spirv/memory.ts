@@ -1,35 +1,19 @@
 /** Reads local variables, access chains, loads and stores. */
-import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
 import { isComposite, partCount, partType } from '../../ir/type-queries.js';
-import { type Type, U32 } from '../../ir/types.js';
-import { MemoryAccess, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { type Type, U32, VOID } from '../../ir/types.js';
+import { Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { neighbourAt, physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import { reshape } from './composites.js';
+import { afterAccess, noteAccess } from './memory-access.js';
 import { addressOfPart, advanceByElements, asData, dereference, distance, isWritable } from './pointers.js';
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
-
-/** Marks a variable as coherent or volatile. The Vulkan memory model marks accesses instead, but the IR cannot. */
-export function markShared(pointer: Inst, isVolatile: boolean): void {
-  const root = rootOf(pointer);
-  if (root.op !== Op.global || root.space === 'input') return;
-  root.variable.decorations.coherent = true;
-  if (isVolatile) root.variable.decorations.volatile = true;
-}
-
-/** The memory access bits that are each followed by an operand. */
-const WITH_OPERAND = [MemoryAccess.Aligned, MemoryAccess.MakePointerAvailable, MemoryAccess.MakePointerVisible];
-
-function noteAccess(pointer: Inst, access: number): void {
-  if (access === MemoryAccess.None) return;
-  // Other invocations may see an access that is not private once a barrier has passed, as they do in coherent memory.
-  const isShared = access & MemoryAccess.NonPrivatePointer && pointer.space === 'storage';
-  if (isShared || access & MemoryAccess.Volatile) markShared(pointer, (access & MemoryAccess.Volatile) !== 0);
-}
 
 function variable(r: Reader): Inst {
   const { binary, b } = r;
@@ -80,12 +64,14 @@ function sibling(r: Reader, base: Inst, element: Type): Inst {
 
 function accessChain(movesFirst: boolean): Handler {
   return (r) => {
-    const { binary } = r;
+    const { b, binary } = r;
     const base = r.pointerType(3);
     const result = r.typeAt(1);
     let type = base.parts[0].ir;
     let block = movesFirst ? undefined : blockAt(r, 3);
-    let pointer = block ? undefined : movesFirst ? sibling(r, r.value(3), type) : r.value(3);
+    let pointer: Inst | undefined;
+    if (base.ir.kind === 'address') pointer = movesFirst ? neighbourAt(r, 3) : physicalPointer(r, 3);
+    else if (!block) pointer = movesFirst ? sibling(r, r.value(3), type) : r.value(3);
     for (let i = movesFirst ? 5 : 4; i < binary.length; i++) {
       const index = checkedIndex(r, type, i);
       const member = type.kind === 'struct' ? index.number : 0;
@@ -97,7 +83,7 @@ function accessChain(movesFirst: boolean): Handler {
     if (result.storageClass !== base.storageClass || result.parts[0].ir !== type)
       binary.invalid(`${binary.name} leads to ${typeName(type)}, which its type does not say`);
     if (!pointer) r.defineBlock(binary.word(2), block as SplitBlock);
-    return pointer;
+    return pointer && base.ir.kind === 'address' ? b.emit(Op.castAddress, result.ir, [pointer]) : pointer;
   };
 }
 
@@ -117,14 +103,14 @@ function storeBlock(r: Reader, block: SplitBlock, value: Inst): void {
   }
 }
 
-function storeAt(r: Reader, pointer: Inst, value: Inst): Inst {
+function storeAt(r: Reader, pointer: Inst, value: Inst, hints = 0): Inst {
   if (!isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
   if (pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
-  return r.b.store(pointer, reshape(r, value, pointer.pointee));
+  return r.b.emit(Op.store, VOID, [pointer, reshape(r, value, pointer.pointee)], hints);
 }
 
-/** Loads through the pointer in word `i`. `access` is the mask of memory operands. */
-export function loadFrom(r: Reader, i: number, access = 0): Inst {
+/** Loads through the pointer in word `i`. The memory operands start at word `maskAt`. */
+export function loadFrom(r: Reader, i: number, maskAt = r.binary.length): Inst {
   const { b, binary } = r;
   const { ir, unsized, opaque } = r.pointerType(i).parts[0];
   if (unsized) binary.invalid(`${binary.name} cannot copy an array of unknown length`);
@@ -137,27 +123,17 @@ export function loadFrom(r: Reader, i: number, access = 0): Inst {
   }
   const loaded = dereference(r, i, false, (pointer) => {
     if (pointer.space === 'texel') binary.invalid('only atomic instructions may use a pointer to a texel');
-    noteAccess(pointer, access);
-    return reshape(r, b.load(pointer), ir);
+    return reshape(r, b.emit(Op.load, pointer.pointee, [pointer], noteAccess(r, pointer, maskAt)), ir);
   });
   return loaded ?? r.module.undef(ir);
 }
 
-export function storeTo(r: Reader, i: number, value: Inst, access = 0): void {
+export function storeTo(r: Reader, i: number, value: Inst, maskAt = r.binary.length): void {
   const { ir } = r.pointerType(i).parts[0];
   if (value.type !== ir) r.binary.invalid(`${r.binary.name} stores ${typeName(value.type)} in ${typeName(ir)}`);
   const block = blockAt(r, i);
   if (block) storeBlock(r, block, value);
-  else {
-    dereference(r, i, true, (pointer) => {
-      noteAccess(pointer, access);
-      return storeAt(r, pointer, value);
-    });
-  }
-}
-
-function accessMask({ binary }: Reader, i: number): number {
-  return i < binary.length ? binary.word(i) : 0;
+  else dereference(r, i, true, (pointer) => storeAt(r, pointer, value, noteAccess(r, pointer, maskAt)));
 }
 
 /** The fast path for loads and stores: returns the pointer if it needs no conversion and has no memory operands. */
@@ -174,27 +150,27 @@ function load(r: Reader): Inst {
   const pointee = r.pointerType(3).parts[0];
   if (pointee.ir !== result.ir || pointee.storageClass !== result.storageClass)
     r.binary.invalid(`OpLoad gives ${typeName(result.ir)} from a pointer to ${typeName(pointee.ir)}`);
-  return loadFrom(r, 3, accessMask(r, 4));
+  return loadFrom(r, 3, 4);
 }
 
 function store(r: Reader): void {
   const value = asData(r, r.value(2));
   const path = plainPath(r, 1, value.type, 3);
   if (path) storeAt(r, path, value);
-  else storeTo(r, 1, value, accessMask(r, 3));
+  else storeTo(r, 1, value, 3);
 }
 
 /** Reads `OpCopyMemory`. The target's access mask applies to the source too, unless a second mask follows. */
 function copyMemory(r: Reader): void {
-  const ofTarget = accessMask(r, 3);
-  const second = 4 + WITH_OPERAND.filter((bit) => ofTarget & bit).length;
-  storeTo(r, 1, loadFrom(r, 2, second < r.binary.length ? r.binary.word(second) : ofTarget), ofTarget);
+  const second = afterAccess(r, 3);
+  storeTo(r, 1, loadFrom(r, 2, second < r.binary.length ? second : 3), 3);
 }
 
 function arrayLength(r: Reader): Inst {
   const [{ ir }] = r.pointerType(3).parts;
   const member = r.binary.word(4);
   if (ir.kind !== 'struct' || member >= ir.members.length) r.b.mismatch([ir]);
+  if (r.value(3).type.kind === 'address') throw new Unsupported('the length of an array behind a buffer reference');
   const length = dereference(r, 3, false, (block) => r.b.emit(Op.arrayLength, U32, [r.b.access(block, member)]));
   return r.b.convert(length ?? r.b.uint(0), r.componentResult(INTEGERS).scalar);
 }

@@ -9,6 +9,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, isComposite, partCount, partType } from '../../ir/type-queries.js';
 import { I32, type Type, U32, VOID } from '../../ir/types.js';
+import { physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { ADDRESS } from './types.js';
@@ -65,6 +66,7 @@ type Use = (pointer: Inst) => Inst;
 
 /** Calls `use` on the pointer in word `i`. For a variable pointer, it builds a branch for each possible target. */
 export function dereference(r: Reader, i: number, writes: boolean, use: Use): Inst | undefined {
+  if (r.values[r.binary.word(i)]?.type.kind === 'address') return use(physicalPointer(r, i));
   const pointer = r.value(i);
   if (pointer.type.kind !== 'pointer') return dereferenceAddress(r, i, pointer, writes, use);
   if (writes && !isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);

@@ -19,7 +19,7 @@ import type { Survey } from './survey.js';
 /** A type as the module declares it. Several may share one IR type, since IR types have no layout. */
 export interface SpirvType {
   readonly id: number;
-  /** The IR type. For a pointer this is `ADDRESS`, the representation of a variable pointer. */
+  /** The IR type. For a logical pointer this is `ADDRESS`, the representation of a variable pointer. */
   readonly ir: Type;
   /** The members of a struct, the element of an array, or what a pointer points to. */
   readonly parts: readonly SpirvType[];
@@ -111,6 +111,7 @@ export class Reader {
   pointerType(i: number): SpirvType {
     const type = this.typeOf(this.binary.word(i));
     if (type.storageClass === undefined) this.binary.invalid(`${this.binary.name} needs a pointer`);
+    if (type.ir.kind === 'address' && !type.ir.referent) this.missing(type.id, 'a defined pointer type');
     return type;
   }
 
@@ -202,7 +203,7 @@ export class Reader {
     if (!result || result.type === VOID) return;
     const { ir, storageClass, opaque } = this.typeAt(1);
     if (opaque && result.type.kind !== ir.kind) b.mismatch([result.type], ir);
-    this.define(id, storageClass !== undefined || opaque ? result : b.cast(result, ir));
+    this.define(id, (storageClass !== undefined && ir.kind !== 'address') || opaque ? result : b.cast(result, ir));
   }
 
   define(id: number, value: Inst): void {
@@ -223,6 +224,7 @@ export class Reader {
       if (kind === Decoration.RelaxedPrecision) flags |= Flag.mediump;
       else if (kind === Decoration.NoContraction) flags |= Flag.precise;
       else if (kind === Decoration.FPFastMathMode && !allowsInexact(operand)) flags |= Flag.precise;
+      else if (kind === Decoration.RestrictPointer) flags |= Flag.restrict;
       else if (kind === Decoration.NonUniform) this.module.modes.nonUniformResources = true;
     }
     return flags;

@@ -3,7 +3,7 @@
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
 import { getOrInsert } from '../../ir/collections.js';
-import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
+import { AddressingModel, Decoration, MemoryModel, Spv } from '../../spirv/enums.generated.js';
 import { HEADER_WORDS, namesOf, shapeOf } from '../../spirv/grammar.js';
 import { identifierAt, stringAt } from '../../spirv/strings.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
@@ -27,6 +27,7 @@ export class Survey {
   codeStart = 0;
   /** Whether the module was compiled from HLSL or Slang. */
   isHlsl = false;
+  hasVulkanModel = false;
   private readonly definitions: (number | undefined)[];
   private readonly names: (number | undefined)[];
   private readonly annotations: (Annotations | undefined)[];
@@ -190,6 +191,7 @@ export class Survey {
         if (binary.word(1) === AddressingModel.Physical32 || binary.word(1) === AddressingModel.Physical64)
           binary.fail('OpenCL kernels, which have physical addresses, are not supported');
         this.hasMemoryModel = true;
+        this.hasVulkanModel = binary.word(2) === MemoryModel.Vulkan;
         return;
       default:
         if (results > 0 || binary.opcode === Spv.TypeForwardPointer) this.declarations.push(at);

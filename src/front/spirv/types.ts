@@ -4,6 +4,8 @@ import { type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isHandle, isInteger } from '../../ir/type-queries.js';
 import {
+  type AddressType,
+  addressType,
   arrayOf,
   BOOL,
   F16,
@@ -15,6 +17,7 @@ import {
   matrixOf,
   type Override,
   type Precision,
+  type ReferentDecorations,
   SAMPLER,
   SCALARS,
   type ScalarClass,
@@ -34,8 +37,10 @@ import { LIMITS } from '../../source/limits.js';
 import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
 import { Decoration, ImageFormat, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Formulas } from '../shared/specialization.js';
+import { addFromMembers } from './access-decorations.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
+import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
 
 /** A variable pointer: the id of the variable, and the number of scalars in it that come before what is pointed to. */
@@ -108,9 +113,14 @@ export function claimName(taken: Set<string>, name: string): string {
 export class TypeReader {
   /** The structs by name. An entry is one struct until its name recurs, and then a map from `keyOf` to structs. */
   private readonly structs = new Map<string, StructType | Map<string, StructType>>();
+  private readonly addressNames = new Set<string>();
   private readonly formulas = new Formulas();
 
-  constructor(private readonly r: Reader) {}
+  private readonly layouts: Layouts;
+
+  constructor(private readonly r: Reader) {
+    this.layouts = new Layouts(r);
+  }
 
   /** Reads the current instruction as a type, or returns undefined if it declares no type that the IR has. */
   read(): SpirvType | undefined {
@@ -136,6 +146,8 @@ export class TypeReader {
         return this.struct();
       case Spv.TypePointer:
         return this.pointer();
+      case Spv.TypeForwardPointer:
+        return this.forwardPointer();
       case Spv.TypeImage:
         return this.image();
       case Spv.TypeSampler:
@@ -245,8 +257,42 @@ export class TypeReader {
 
   private pointer(): SpirvType {
     const storageClass = this.r.binary.word(2);
+    if (storageClass === StorageClass.PhysicalStorageBuffer) return this.physicalPointer();
     if (storageClass > StorageClass.StorageBuffer) throw unsupported('StorageClass', storageClass, 'storage class');
     return this.made(ADDRESS, [this.part(3)], ADDRESS.length, storageClass);
+  }
+
+  /** Declares an address, which refers to nothing until its `OpTypePointer` comes. It is named after its referent. */
+  private forwardPointer(): SpirvType {
+    const { binary, survey } = this.r;
+    const [id, storageClass] = [binary.word(1), binary.word(2)];
+    if (storageClass !== StorageClass.PhysicalStorageBuffer)
+      throw unsupported('StorageClass', storageClass, 'storage class');
+    const definition = survey.definitionOf(id);
+    if (survey.opcodeOf(id) !== Spv.TypePointer || binary.words[definition + 2] !== storageClass || this.r.types[id])
+      binary.invalid(`${binary.name} must come once, before a pointer type of its storage class`);
+    const name = claimName(this.addressNames, survey.nameOf(binary.words[definition + 3]) || 'Reference');
+    return this.made(addressType(name), [this.made(VOID)], 1, storageClass);
+  }
+
+  private physicalPointer(): SpirvType {
+    const { r } = this;
+    const id = r.binary.word(1);
+    const pointer = r.types[id] ?? this.forwardPointer();
+    const referent = this.part(3);
+    const annotations = r.survey.annotationsOf(referent.id);
+    const decorations: ReferentDecorations = { layout: this.layouts.ofReferent(referent) };
+    if (referent.ir.kind === 'struct' && annotations.has(Decoration.Block)) {
+      decorations.block = referent.ir.name;
+      addFromMembers(
+        decorations,
+        referent.parts.map((_, i) => annotations.member(i)),
+      );
+    }
+    const stride = r.survey.annotationsOf(id).get(Decoration.ArrayStride);
+    // Each access states its own alignment.
+    (pointer.ir as AddressType).referent = { type: referent.ir, decorations, align: 1, stride };
+    return Object.assign(pointer, { parts: [referent] });
   }
 
   private image(): SpirvType {

@@ -1,8 +1,11 @@
 /** Decodes a global `OpVariable` and its decorations, and checks what its storage class may hold. */
+
+import { holdsAddress } from '../../ir/addresses.js';
 import type { Decorations } from '../../ir/interface.js';
 import { type Space, U32 } from '../../ir/types.js';
 import { Decoration, StorageClass } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
+import { addAccess, addFromMembers } from './access-decorations.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
@@ -68,19 +71,12 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
   else if (kind === Decoration.Stream) decorations.stream = operand;
   else if (kind === Decoration.InputAttachmentIndex) decorations.attachment = operand;
   else if (kind === Decoration.RelaxedPrecision) decorations.precision = 'medium';
-  else if (kind === Decoration.NonWritable) decorations.readonly = true;
-  else if (kind === Decoration.NonReadable) decorations.writeonly = true;
-  else if (kind === Decoration.Volatile) decorations.coherent = decorations.volatile = true;
-  // Memory that another variable may name too can change between two reads, as coherent memory can.
-  else if (kind === Decoration.Coherent || kind === Decoration.Aliased) decorations.coherent = true;
   else addVarying(decorations, kind, operand);
+  addAccess(decorations, kind);
 }
 
 /** These decorations are dropped from anything but a resource, since the passes would otherwise act on them. */
 const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.NonWritable, Decoration.NonReadable];
-/** Member decorations that move to the variable, if all members have them or if any member does. */
-const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
-const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
 
 export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
   const decorations = noDecorations();
@@ -88,8 +84,8 @@ export function decorationsOf({ space, annotations, members }: Declaration): Dec
   for (let each = annotations.first; each; each = each.next)
     if (isResource || !OF_RESOURCES.includes(each.kind)) addDecoration(decorations, each.kind, each.operand);
   if (members?.length) {
-    for (const kind of IF_ON_ALL) if (members.every((member) => member.has(kind))) addDecoration(decorations, kind, 0);
-    for (const kind of IF_ON_ANY) if (members.some((member) => member.has(kind))) addDecoration(decorations, kind, 0);
+    addFromMembers(decorations, members);
+    if (members.every((member) => member.has(Decoration.Patch))) decorations.patch = true;
   }
   if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
   const buffer = annotations.get(Decoration.XfbBuffer);
@@ -109,6 +105,7 @@ function contentError(declared: Declaration): string | undefined {
   const isBlock = members !== undefined;
   const isResource = storageClass === StorageClass.UniformConstant;
   if (isBuffer(declared) ? !isBlock : isBlock && isResource) return isBlock ? 'cannot be a block' : 'must be a block';
+  if ((space === 'input' || space === 'output') && holdsAddress(type.ir)) return 'cannot hold a pointer';
   if (space === 'push' && type !== inner) return 'cannot be an array';
   if (space === 'counter' && inner.ir !== U32) return 'must be of u32';
   const isResourceArray = (isBuffer(declared) || inner.opaque) && !inner.unsized;
@@ -155,6 +152,7 @@ export function noDecorations(): Decorations {
     writeonly: undefined,
     coherent: undefined,
     volatile: undefined,
+    restrict: undefined,
     precision: undefined,
     layout: undefined,
     referenced: undefined,

@@ -67,7 +67,7 @@ export function convertScalar(x: Scalar, from: ScalarType, to: ScalarType): Scal
 
 const bytes = new DataView(new ArrayBuffer(32));
 
-function reinterpret(value: Value, from: ScalarType, to: Type): Value {
+export function reinterpret(value: Value, from: ScalarType, to: Type): Value {
   for (const [i, x] of componentsOf(value).entries()) writeScalar(bytes, (i * from.bits) / 8, from, x);
   const scalar = scalarOf(to);
   if (to.kind === 'scalar') return readScalar(bytes, 0, scalar);

@@ -1,17 +1,20 @@
-/** Variables, access paths, atomics and barriers. */
+/** Variables, addresses, access paths, atomics and barriers. */
 import { Op } from '../op.js';
 import {
   BOOL,
   I32,
+  I64,
   type PointerType,
   type ScalarType,
   type StructType,
   structOf,
   type Type,
   U32,
+  U64,
   VOID,
+  vectorOf,
 } from '../types.js';
-import { hasPart, isIndex } from './composites.js';
+import { hasPart, isIndex, reinterpret } from './composites.js';
 import { Effect, fixed, following, type OpInfo, single } from './info.js';
 import { Trait } from './traits.js';
 
@@ -22,6 +25,10 @@ const VARIABLE = Trait.memory | Trait.variable;
 const SYNCHRONIZES = { effects: UPDATE | Effect.convergent, traits: Trait.memory };
 const isRuntimeSized = (type: Type): boolean =>
   isPointer(type) && type.pointee.kind === 'array' && type.pointee.length === 0;
+
+const isAddress = ({ kind }: Type): boolean => kind === 'address';
+const isPhysical = (type: Type): type is PointerType => isPointer(type) && type.space === 'physical';
+const fitsAddress = (type: Type): boolean => isAddress(type) || type === U64 || type === vectorOf(U32, 2);
 
 /** Returns the scalar type that a pointer to a scalar or to an atomic points to. */
 function cell(pointer: Type): Type {
@@ -103,5 +110,34 @@ export const MEMORY = {
   [Op.uniformLoad]: {
     ...single((pointer) => isPointer(pointer) && pointer.space === 'workgroup', cell),
     ...SYNCHRONIZES,
+  },
+  /** Takes an address, and returns a pointer to its referent. The immediate is a `Sharing`. */
+  [Op.dereference]: {
+    accepts: ([address, extra], result) =>
+      !extra && address.kind === 'address' && isPhysical(result) && result.pointee === address.referent?.type,
+    traits: Trait.memory,
+  },
+  /**
+   * Keeps the 64 bits of an address, to or from a `u64`, a `vec2<u32>` or another address. It also gives the address of
+   * what a `physical` pointer points to.
+   */
+  [Op.castAddress]: {
+    accepts: ([from, extra], to) =>
+      !extra && (isAddress(to) ? fitsAddress(from) || isPhysical(from) : isAddress(from) && fitsAddress(to)),
+    evaluator:
+      ({ args, type }) =>
+      ([value]) =>
+        reinterpret(value, args[0].type.scalar ?? U64, type.scalar ? type : U64),
+    traits: Trait.memory,
+  },
+  /** Operands: address, and a signed count of the strides of its referent to move by. */
+  [Op.offsetAddress]: {
+    accepts: ([address, count, extra], result) =>
+      !extra &&
+      address === result &&
+      result.kind === 'address' &&
+      !!result.referent?.stride &&
+      (count === I32 || count === I64),
+    traits: Trait.memory,
   },
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -1,4 +1,7 @@
-/** Removes the reconvergence guarantees and float controls that the target lacks, with a warning. */
+/**
+ * Removes the reconvergence guarantees and float controls that the target lacks, with a warning. The Vulkan
+ * memory model needs none, since every target's own model is at least as strong.
+ */
 
 import { mentions } from '../../analysis/mentions.js';
 import type { Capabilities } from '../../features/capabilities.js';
@@ -8,7 +11,7 @@ import { SCALARS } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 
-type Guarantees = Pick<Capabilities, 'reconvergence' | 'floatControls'>;
+type Guarantees = Pick<Capabilities, 'reconvergence' | 'floatControls' | 'vulkanMemoryModel'>;
 
 export function removeExecutionModes(module: Module, has: Guarantees, report: Reporter): boolean {
   const { maximalReconvergence, subgroupUniformControlFlow, floatControls } = module.modes;
@@ -16,7 +19,9 @@ export function removeExecutionModes(module: Module, has: Guarantees, report: Re
   const losesFloatControls = floatControls !== undefined && !has.floatControls;
   if (losesReconvergence) removeReconvergence(module, report);
   if (losesFloatControls) removeFloatControls(module, report);
-  return losesReconvergence || losesFloatControls;
+  const losesModel = module.modes.vulkanMemoryModel === true && !has.vulkanMemoryModel;
+  if (losesModel) module.modes.vulkanMemoryModel = undefined;
+  return losesReconvergence || losesFloatControls || losesModel;
 }
 
 /** Only subgroup operations can tell which invocations run together, so the first of those gets the warning. */

@@ -14,7 +14,7 @@ const IN_EVERY_VERSION: (readonly Capability[])[] = [
   ['imageUnits', 'combinedSamplers', 'allImageShapes', 'texelBuffers', 'allMultisampledImages'],
   ['imageReadWithoutFormat', 'imageWriteWithoutFormat', 'int64Images', 'imageAtomics'],
   ['drawParameters', 'multiview', 'vertexLayers', 'interpolationFunctions', 'sampleShading', 'noPerspective'],
-  ['clipDistances', 'dualSourceBlending', 'conservativeDepth'],
+  ['clipDistances', 'dualSourceBlending', 'conservativeDepth', 'bufferReferences'],
 ];
 
 export const VULKAN_1_0 = profileOf(...IN_EVERY_VERSION);
@@ -22,6 +22,6 @@ export const VULKAN_1_0 = profileOf(...IN_EVERY_VERSION);
 /** Vulkan 1.1 and later. */
 export const VULKAN = profileOf(
   ...IN_EVERY_VERSION,
-  ['subgroups', 'allSubgroupOperations', 'subgroupIds', 'reconvergence'],
+  ['subgroups', 'allSubgroupOperations', 'subgroupIds', 'reconvergence', 'vulkanMemoryModel'],
   VULKAN_FEATURE_NAMES,
 );

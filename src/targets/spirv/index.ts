@@ -3,6 +3,7 @@
 import { CONVENTIONS } from '../../ir/conventions.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { reflectGeometry } from '../../reflect/emitted-vertices.js';
+import { describeReferences } from '../../reflect/references.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import type { CodeTarget } from '../target.js';
 import { emitSpirv } from './emit/index.js';
@@ -24,7 +25,11 @@ export function spirvTarget(options: SpirvOptions): CodeTarget<Uint32Array> {
     frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },
     needs: ['structuredJumps', 'noHandleArguments', 'noLooseUniforms', 'bindings', 'locations'] as const,
     legalize: (run, context, milestones) => legalize(run, context, milestones, options),
-    reflect: (module) => ({ entryPoint: module.entry.name, ...reflectGeometry(module) }),
+    reflect: (module) => ({
+      entryPoint: module.entry.name,
+      references: describeReferences(module),
+      ...reflectGeometry(module),
+    }),
     emit: (module, context) => ({ code: emitSpirv(module, options, context) }),
   };
 }

@@ -20,11 +20,13 @@ import { INLINE_RESOURCE_ARGUMENTS } from '../../lower/resources/inline-resource
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
+import { PROPAGATE_RESTRICT } from '../../opt/propagate-restrict.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import type { SpirvOptions } from './options.js';
+import { BUILD_ADDRESS_CONSTANTS } from './passes/build-address-constants.js';
 import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
 import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
 import { PREFER_NUMBERS } from './passes/prefer-numbers.js';
@@ -38,6 +40,7 @@ export function legalize(
 ): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
+  if (context.optimize) run(PROPAGATE_RESTRICT);
   if (context.capabilities.specialization) {
     run(INLINE_OVERRIDE_DEFAULTS);
     run(FREEZE_COMPLEX_SIZES);
@@ -81,4 +84,5 @@ export function legalize(
   // The last passes give the code the shape that SPIR-V requires. The optimizer would undo them.
   legalizeExitsInSsa(run, context);
   run(SPILL_INDEXED_VALUES);
+  run(BUILD_ADDRESS_CONSTANTS);
 }

@@ -19,6 +19,12 @@ export class Decoded {
     return this.instructions.filter((instruction) => instruction.opcode === opcode).map(({ operands }) => operands);
   }
 
+  /** For each instruction with the opcode, the values of its operands, which must be ids of scalar constants. */
+  constantsOf(opcode: Spv): (number | undefined)[][] {
+    const values = new Map(this.all(Spv.Constant).map(([, id, value]) => [id, value]));
+    return this.all(opcode).map((operands) => operands.map((id) => values.get(id)));
+  }
+
   /** The literal strings that start at an operand. */
   strings(opcode: Spv, operand: number): string[] {
     return this.all(opcode).map(

@@ -234,13 +234,13 @@ describe('from SPIR-V', () => {
   });
 
   it("a subgroup's barrier orders memory as far as its scope says", () => {
-    const barriers = (scope: number): string[] =>
-      rewritten({
+    for (const scope of [Scope.Subgroup, Scope.Workgroup, Scope.Device]) {
+      const written = rewritten({
         declarations: '%buffers = Constant %uint 72',
         code: `out 0 %a; ControlBarrier %3 %${scope} %buffers; out 1 %b`,
-      }).code.filter((name) => name.endsWith('Barrier'));
-    expect(barriers(Scope.Subgroup)).toEqual(['ControlBarrier']);
-    expect(barriers(Scope.Device)).toEqual(['MemoryBarrier', 'ControlBarrier', 'MemoryBarrier']);
+      });
+      expect(written.constantsOf(Spv.ControlBarrier)).toEqual([[Scope.Subgroup, scope, 72]]);
+    }
   });
 
   it('a capability whose instructions are translated gets no warning', () => {

@@ -1,55 +1,23 @@
-/** The built-in functions for memory that invocations share: atomics, atomic counters and barriers. */
-import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
-import { F16, F32, F64, I32, I64, U32, U64, VOID } from '../../../ir/types.js';
+import { F16, F32, F64, I32, I64, isSharedSpace, U32, U64 } from '../../../ir/types.js';
+import { ALL_MEMORY, barrier, orderedAtomic, orderOf, waitOf } from '../../shared/memory-order.js';
 import { direct, type Recipe } from '../../shared/recipes.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage, MEMORY_SCOPES } from '../language/gates.js';
 import { type Expr, rootVariable } from '../tree/tree.js';
 import { type Family, FLOAT, family, type Group, type Traits } from './overload.js';
 
-/** The constants of GL_KHR_memory_scope_semantics, which are SPIR-V's. */
-export const SCOPES = { Device: 1, Workgroup: 2, Subgroup: 3, Invocation: 4, QueueFamily: 5 };
-export const STORAGE_SEMANTICS = { None: 0, Buffer: 0x40, Shared: 0x100, Image: 0x800, Output: 0x1000 };
-export const SEMANTICS = {
-  Relaxed: 0,
-  Acquire: 2,
-  Release: 4,
-  AcquireRelease: 8,
-  MakeAvailable: 0x2000,
-  MakeVisible: 0x4000,
-  Volatile: 0x8000,
-};
-
-export const ALL_MEMORY = Barrier.workgroupMemory | Barrier.bufferMemory | Barrier.imageMemory;
-
-function memoryOf(storage: Inst): Barrier {
-  const bits = storage.number;
-  return (
-    (bits & STORAGE_SEMANTICS.Shared ? Barrier.workgroupMemory : 0) |
-    (bits & STORAGE_SEMANTICS.Buffer ? Barrier.bufferMemory : 0) |
-    (bits & STORAGE_SEMANTICS.Image ? Barrier.imageMemory : 0)
-  );
-}
-
-/** Emits a barrier, unless it would neither wait nor order memory. Only compute shaders have workgroup memory. */
-function barrier(b: Builder, bits: number): Inst {
-  const kept = b.module.stage === 'compute' ? bits : bits & ~Barrier.workgroupMemory;
-  return kept ? b.opWith(Op.barrier, kept, []) : b.module.undef(VOID);
-}
-
 export const barrierOf =
   (bits: number): Recipe =>
   (b) =>
     barrier(b, bits);
 
-const controlBarrier: Recipe = (b, [execution, , storage]) => {
-  const scope = execution.value;
-  const wait =
-    scope === SCOPES.Invocation ? 0 : scope === SCOPES.Subgroup ? Barrier.waitSubgroup : Barrier.waitWorkgroup;
-  return barrier(b, wait | memoryOf(storage));
-};
+const controlBarrier: Recipe = (b, [execution, scope, ...semantics]) =>
+  barrier(b, waitOf(execution.number) | orderOf(scope.number, joined(semantics)));
+
+/** GLSL passes the kinds of memory and the order apart, which SPIR-V has in one mask. */
+const joined = (masks: readonly Inst[]): number => masks.reduce((all, { number }) => all | number, 0);
 
 export interface Atomic {
   readonly suffix: string;
@@ -80,18 +48,11 @@ export function scopeOperandCounts({ op }: Atomic): number[] {
   return [0, op === Op.atomicCompareExchange ? 5 : 3];
 }
 
-/** The IR's atomics are relaxed, so a release becomes a fence before, and an acquire a fence after. */
 export function atomicRecipe({ op, operands }: Atomic): Recipe {
   return (b, args) => {
-    const [, storage, semantics] = args.slice(1 + operands);
-    const fence = (order: number): void => {
-      const bits = semantics ? semantics.number : 0;
-      if (bits & (order | SEMANTICS.AcquireRelease)) barrier(b, memoryOf(storage));
-    };
-    fence(SEMANTICS.Release);
-    const result = b.op(op, ...args.slice(0, 1 + operands));
-    fence(SEMANTICS.Acquire);
-    return result;
+    const [scope, ...semantics] = args.slice(1 + operands);
+    const build = (sharing: number): Inst => b.opWith(op, sharing, args.slice(0, 1 + operands));
+    return scope ? orderedAtomic(b, args[0], scope.number, joined(semantics), build) : build(0);
   };
 }
 
@@ -101,9 +62,7 @@ export function atomicAccess({ op }: Atomic): Traits {
 
 function inSharedMemory([memory]: readonly Expr[]): string | undefined {
   const space = rootVariable(memory)?.space;
-  return space === 'storage' || space === 'workgroup'
-    ? undefined
-    : 'the first argument must be a buffer or shared variable';
+  return space && isSharedSpace(space) ? undefined : 'the first argument must be a buffer or shared variable';
 }
 
 function atomicFamilies(atomic: Atomic): Family[] {
@@ -161,7 +120,7 @@ function memoryFunctions(): Family[] {
     }),
     family('void(const int, const int, const int, const int)', FLOAT, MEMORY_SCOPES, { controlBarrier }),
     family('void(const int, const int, const int)', FLOAT, MEMORY_SCOPES, {
-      memoryBarrier: (b, [, storage]) => barrier(b, memoryOf(storage)),
+      memoryBarrier: (b, [scope, ...semantics]) => barrier(b, orderOf(scope.number, joined(semantics))),
     }),
   ];
 }

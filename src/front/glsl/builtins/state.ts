@@ -1,12 +1,12 @@
 /** The built-in names other than inputs and outputs: OpenGL's state uniforms, their structs, and the constants. */
 import { I32, structOf, type Type, vectorOf } from '../../../ir/types.js';
 import { BALLOT, BALLOT_MASKS } from '../../shared/ballots.js';
+import { SCOPES, SEMANTICS, STORAGE_SEMANTICS } from '../../shared/memory-order.js';
 import * as gates from '../language/gates.js';
 import { ALWAYS, type Gate, inStage, MEMORY_SCOPES, SAMPLE_SHADING, V130 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
 import { ARB_BALLOT, arbBallotVariables } from './arb-ballots.js';
 import { type BuiltinName, MAX, namesIn, type Row, variableOf } from './declarations.js';
-import { SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './memory.js';
 
 const STRUCTS: Record<string, string> = {
   DepthRangeParameters: 'float near far diff',

@@ -2,11 +2,12 @@
 import { Barrier, Op } from '../../../ir/op.js';
 import { BOOL } from '../../../ir/types.js';
 import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
+import { ALL_MEMORY } from '../../shared/memory-order.js';
 import { direct, intrinsic, operations, type Recipe, withImmediate } from '../../shared/recipes.js';
 import type { Gate } from '../language/gates.js';
 import { type Expr, Kind } from '../tree/tree.js';
 import { arbBallotFunctions } from './arb-ballots.js';
-import { ALL_MEMORY, barrierOf } from './memory.js';
+import { barrierOf } from './memory.js';
 import { type Family, FLOAT, FLOATS, family, type Group, INTEGERS } from './overload.js';
 
 function isClusterSize([, size]: readonly Expr[]): string | undefined {

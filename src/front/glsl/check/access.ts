@@ -10,7 +10,7 @@ import type { Recipe } from '../../shared/recipes.js';
 import { overload, parameter } from '../builtins/overload.js';
 import { PACK_420, SHADER5, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constant, type Expr, Kind, node, OUTERMOST, rootVariable } from '../tree/tree.js';
+import { constant, type Expr, isBehindReference, Kind, node, OUTERMOST, rootVariable } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkRedeclared, mention, vertexMember } from './names.js';
@@ -58,6 +58,7 @@ function memberIndex(type: StructType, name: string): number {
 
 export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   const { type } = base;
+  if (type.kind === 'address') return select(c, c.references.dereference(c, base, span), name, span);
   if (type.kind === 'vector' || type.kind === 'scalar') {
     if (type.kind === 'scalar') c.require(PACK_420, span, 'a swizzle of a scalar');
     const components = componentsNamed(name);
@@ -117,6 +118,8 @@ function checkDynamicIndex(c: Checker, array: Expr, span: Span): void {
 
 export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   const { type } = base;
+  const neighbour = type.kind === 'address' && c.references.arithmetic(c, '+', base, written, span);
+  if (neighbour) return neighbour;
   if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix') {
     c.fail(span, `'${spell(type)}' cannot be indexed`);
   }
@@ -164,6 +167,7 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
       : length;
   }
   const knownWhenLinked = !rootVariable(base)?.global?.perVertex && c.has('430 ARB_shader_storage_buffer_object');
+  if (isBehindReference(base)) c.fail(span, 'an array behind a buffer reference has no known length');
   if (!isRuntimeArray(base) && !knownWhenLinked)
     c.fail(span, 'the length of this array is not known yet', 'declare it with a length');
   return node(Kind.call, I32, span, [base], overload('length', I32, [parameter(type, 'memory')], NONE, lengthInMemory));

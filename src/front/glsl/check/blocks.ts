@@ -25,7 +25,7 @@ import {
 import type { LayoutField } from './layout-qualifiers.js';
 import { applyBlockLayout } from './modes.js';
 import { READ_ONLY_SPACES } from './names.js';
-import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
+import { allowOnly, groupsFor, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
 import { checkMembers, checkSize, type Declarator, isPrecise, memberOf, sharedStruct } from './structs.js';
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
@@ -44,7 +44,13 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     return space;
   }
   if (storage === 'buffer') {
-    allowOnly(c, q, 'a buffer block', ['storage', 'memory'], BUFFER_FIELDS);
+    allowOnly(
+      c,
+      q,
+      'a buffer block',
+      ['storage', 'memory'],
+      [...BUFFER_FIELDS, 'buffer_reference', 'buffer_reference_align'],
+    );
     return 'storage';
   }
   if (storage !== 'uniform') c.fail(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
@@ -72,8 +78,9 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
   if (space !== 'input' && space !== 'output') {
     const groups: QualifierGroup[] =
       space === 'storage' ? ['storage', 'precision', 'memory', 'precise'] : ['storage', 'precision'];
-    allowOnly(c, q, `a member of a '${block.storage}' block`, groups, ['order', 'offset', 'align']);
-    return memberOf(c, member);
+    allowOnly(c, q, `a member of a '${block.storage}' block`, groupsFor(type, groups), ['order', 'offset', 'align']);
+    const isNontemporal = hasMemory(q, 'nontemporal') || hasMemory(block, 'nontemporal');
+    return isNontemporal ? { ...memberOf(c, member), nontemporal: true } : memberOf(c, member);
   }
   allowOnly(c, q, `a member of an ${space} block`, VARYING_GROUPS, VARYING_FIELDS);
   const stream = block.layout?.stream ?? c.stream;
@@ -139,7 +146,8 @@ export function declareBlock(
     redeclarePerVertex(c, q, space, declared, instance);
     return;
   }
-  c.declareBlockName(name, space);
+  const isReference = q.layout?.buffer_reference !== undefined;
+  if (!isReference) c.declareBlockName(name, space);
 
   const members = declared.map((member, i) => declareMember(c, q, space, member, i === declared.length - 1));
   const located = members.filter(({ location }) => location !== undefined).length;
@@ -155,13 +163,21 @@ export function declareBlock(
   else checkPlacement(c, struct, block);
   const global = new Global(Object.assign({ block: blockName }, decorationsOf(q)));
   if (!instance) global.decorations.anonymous = true;
-  Object.assign(global.decorations, accessOf(declared.map((member) => member.qualifiers)));
+  Object.assign(
+    global.decorations,
+    accessOf(
+      declared.map((member) => member.qualifiers),
+      q,
+    ),
+  );
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
   global.block = block;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
   variable.readOnlyAs = READ_ONLY_SPACES[space] ?? '';
   if (isPrecise(c, q, type) || declared.some((member) => isPrecise(c, member.qualifiers, member.type)))
     variable.flags = Flag.precise;
+  if (isReference) c.references.declare(c, name, variable, q.layout?.buffer_reference_align);
+  if (isReference && !instance) return;
 
   if (instance) c.declare(instance, variable);
   else for (const [index, member] of declared.entries()) c.declare(member, { kind: 'member', block: variable, index });

@@ -26,8 +26,20 @@ import { Feedback } from './feedback.js';
 import { type ScopeSymbol, Scopes } from './scopes.js';
 import { summarize } from './types.js';
 
+/** The checks of buffer references, which are in `vulkan/`. */
+export interface References {
+  /** Declares a reference type. `block` is the variable that its block would declare, unless it has no members yet. */
+  declare(c: Checker, name: Name, block?: VariableSymbol, align?: number): void;
+  /** Returns the block that a reference leads to. */
+  dereference(c: Checker, reference: Expr, span: Span): Expr;
+  /** Checks a constructor that makes or takes a reference. */
+  cast(c: Checker, type: Type, args: readonly Expr[], span: Span): Expr;
+  /** Checks a binary operator, or returns undefined if it is no arithmetic on a reference. */
+  arithmetic(c: Checker, operator: string, left: Expr, right: Expr, span: Span): Expr | undefined;
+}
+
 export interface ProgramOptions extends GlslOptions {
-  extensions?: Extensions;
+  extensions?: Extensions & { readonly references: References };
 }
 
 /** Thrown to restart the front end, when a shader turns out to need different options. */
@@ -108,7 +120,7 @@ export class Checker {
   sawReturn = false;
   stream = 0;
   readonly feedback: Feedback;
-  readonly extensions: Extensions | undefined;
+  readonly extensions: ProgramOptions['extensions'];
 
   constructor(
     readonly program: Program,
@@ -133,6 +145,11 @@ export class Checker {
     this.extensions = program.options.extensions;
     const added = enablesExtensions ? this.extensions : undefined;
     this.keywords = words.map(({ text }) => keywordNamed(text) ?? added?.keyword(text));
+  }
+
+  /** Only a shader that has the extensions can declare a reference, so this is there whenever one is met. */
+  get references(): References {
+    return this.extensions?.references as References;
   }
 
   error(span: Span, message: string, hint?: string): void {

@@ -92,6 +92,8 @@ function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span)
 }
 
 export function construct(c: Checker, type: Type, args: readonly Expr[], span: Span): Expr {
+  if (type.kind === 'address' || (args[0]?.type.kind === 'address' && isNumeric(type)))
+    return c.references.cast(c, type, args, span);
   if (isNumeric(type)) return constructNumeric(c, type, args, span);
   if (type.kind === 'array') c.require(V120, span, 'an array constructor');
   if (type.kind === 'array' || type.kind === 'struct') return constructFromParts(c, type, args, span);

@@ -20,6 +20,7 @@ export function checkColorOutputs(globals: readonly VariableSymbol[], diagnostic
 
 export function finishUnit(c: Checker, invariantAll: Span | undefined, start: Span): void {
   const { globals, modes } = c.unit;
+  if (c.language.usesVulkanModel) modes.vulkanMemoryModel = true;
   if (c.has('fragment')) checkColorOutputs(globals, c.program.diagnostics);
   if (invariantAll !== undefined && c.has('120 es100')) {
     if (c.has('fragment&es300')) c.error(invariantAll, "a fragment shader cannot say 'invariant(all)'");

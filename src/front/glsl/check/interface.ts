@@ -1,7 +1,8 @@
 /** The rules for inputs, outputs and resources that apply to both variables and block members. */
 
 import type { Decorations } from '../../../ir/interface.js';
-import { Flag } from '../../../ir/nodes.js';
+import { Flag, NONE } from '../../../ir/nodes.js';
+import { Reach } from '../../../ir/op.js';
 import { isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { innermostElement, type Precision, type Space, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -31,7 +32,9 @@ export const VARYING_GROUPS: QualifierGroup[] = [
 
 export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precision | undefined): Flag {
   const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;
-  return relaxed | (isPrecise(c, q, type) ? Flag.precise : Flag.none);
+  // In SPIR-V a local lasts as long as its function, so the promise of one in an inner scope is dropped.
+  const isRestrict = type.kind === 'address' && hasMemory(q, 'restrict') && c.scopes.depth <= 1;
+  return relaxed | (isPrecise(c, q, type) ? Flag.precise : Flag.none) | (isRestrict ? Flag.restrict : Flag.none);
 }
 
 /** Returns the qualifiers of a member of an input or output block, including those inherited from the block. */
@@ -66,13 +69,22 @@ export function destinationOf(c: Checker, q: Qualifiers, parts: readonly Part[])
   return destination;
 }
 
-export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volatile'): boolean {
+export function hasMemory(q: Qualifiers, word: string): boolean {
   return q.memory?.includes(word) ?? false;
 }
 
+/** The qualifiers that share memory with less or more than the queue family, which is what `coherent` reaches. */
+const REACHES: Readonly<Record<string, Reach | undefined>> = {
+  nonprivate: Reach.invocation,
+  subgroupcoherent: Reach.subgroup,
+  workgroupcoherent: Reach.workgroup,
+  devicecoherent: Reach.device,
+};
+
 /** `nonprivate` counts as coherent, because other invocations may see such an access after a barrier. */
-function isCoherent(q: Qualifiers): boolean {
-  return q.memory?.some((word) => word === 'volatile' || word === 'nonprivate' || word.endsWith('coherent')) ?? false;
+export function reachOf(memory: readonly string[] = NONE): Reach {
+  const reach = (word: string): Reach => REACHES[word] ?? (/coherent|volatile/.test(word) ? Reach.queueFamily : 0);
+  return Math.max(Reach.unstated, ...memory.map(reach));
 }
 
 export function decorationsOf(q: Qualifiers): Decorations {
@@ -85,12 +97,13 @@ export function decorationsOf(q: Qualifiers): Decorations {
   return memory ? Object.assign(decorations, accessOf([q])) : decorations;
 }
 
-/** The memory qualifiers of a variable, or those that a block has from its members. */
-export function accessOf(parts: readonly Qualifiers[]): Decorations {
+/** The memory qualifiers of a variable, or those that a block has from its members and as a `whole`. */
+export function accessOf(parts: readonly Qualifiers[], whole?: Qualifiers): Decorations {
   const access: Decorations = {};
-  if (parts.every((q) => hasMemory(q, 'readonly'))) access.readonly = true;
-  if (parts.every((q) => hasMemory(q, 'writeonly'))) access.writeonly = true;
-  if (parts.some(isCoherent)) access.coherent = true;
+  for (const word of ['readonly', 'writeonly', 'restrict', 'nontemporal'] as const)
+    if (parts.every((q) => hasMemory(q, word))) access[word] = true;
+  const reach = reachOf([...new Set([whole, ...parts].flatMap((q) => q?.memory ?? []))]);
+  if (reach) Object.assign(access, { coherent: true, reach: reach === Reach.queueFamily ? undefined : reach });
   if (parts.some((q) => hasMemory(q, 'volatile'))) access.volatile = true;
   return access;
 }
@@ -144,7 +157,8 @@ export function checkInputOrOutput(
   const what = `an ${space}`;
   const { stage, es } = c.language;
   if (stage === 'compute') c.fail(span, `a compute shader has no ${space}s of its own`);
-  if (holds(type, Holds.bool | Holds.opaque)) c.error(span, `${what} cannot be of type '${spell(type)}'`);
+  if (holds(type, Holds.bool | Holds.opaque | Holds.reference))
+    c.error(span, `${what} cannot be of type '${spell(type)}'`);
   if (holds(type, Holds.integer)) c.require(FULL_INTEGERS, span, `an integer as ${what}`);
   if (q.invariant) checkInvariant(c, space, q.span);
   if (q.auxiliary === 'patch' && stage !== (space === 'input' ? 'tess_evaluation' : 'tess_control')) {

@@ -34,6 +34,7 @@ export interface LayoutQualifiers {
   xfb_buffer?: number;
   xfb_offset?: number;
   xfb_stride?: number;
+  buffer_reference_align?: number;
   // The following qualifiers take no number. Each field holds the word that was written.
   packing?: 'shared' | 'packed' | 'std140' | 'std430' | 'scalar';
   order?: 'row_major' | 'column_major';
@@ -43,6 +44,7 @@ export interface LayoutQualifiers {
   winding?: Modes['vertexOrder'];
   depth?: string;
   push_constant?: string;
+  buffer_reference?: string;
   point_mode?: string;
   origin_upper_left?: string;
   pixel_center_integer?: string;

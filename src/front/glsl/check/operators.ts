@@ -94,7 +94,7 @@ function commonType(c: Checker, a: Type, b: Type): Type | undefined {
 
 const comparison: Rule = (c, op, left, right, span) => {
   const type = commonType(c, left.type, right.type);
-  if (!type) return undefined;
+  if (!type || holds(type, Holds.reference)) return undefined;
   checkCopyable(c, left, 'compared');
   if (holds(type, Holds.openLength))
     c.fail(span, 'an array whose length is a specialization constant cannot be compared');
@@ -140,7 +140,11 @@ function mismatch(c: Checker, operator: string, left: Expr, right: Expr, span: S
 
 export function binary(c: Checker, operator: string, left: Expr, right: Expr, span: Span): Expr {
   const entry = mustGet(BINARY, operator);
-  return entry[0](c, entry[1], left, right, span) ?? mismatch(c, operator, left, right, span);
+  return (
+    entry[0](c, entry[1], left, right, span) ??
+    c.extensions?.references.arithmetic(c, operator, left, right, span) ??
+    mismatch(c, operator, left, right, span)
+  );
 }
 
 export function unary(c: Checker, operator: string, operand: Expr, span: Span): Expr {

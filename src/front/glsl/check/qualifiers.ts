@@ -1,6 +1,6 @@
 /** Collects the qualifiers of a declaration. Each kind of declaration then checks which of them it allows. */
 import { NONE } from '../../../ir/nodes.js';
-import type { Varying } from '../../../ir/types.js';
+import { innermostElement, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { ANY_QUALIFIER_ORDER, SHADER4 } from '../language/gates.js';
 import type { Checker } from './checker.js';
@@ -66,13 +66,20 @@ export function allowOnly(
   for (let rank = 0; rank < GROUPS.length; rank++) {
     if (q.ranks & (1 << rank) && !groups.includes(GROUPS[rank])) refuse(c, q, what, q[GROUPS[rank]] as string);
   }
-  if (q.memory && !groups.includes('memory')) refuse(c, q, what, q.memory[0]);
+  // `nontemporal` is only a hint, which uniform blocks take too.
+  const memory = q.memory?.find((word) => word !== 'nontemporal');
+  if (memory && !groups.includes('memory')) refuse(c, q, what, memory);
   let field: LayoutField;
   for (field in q.layout) {
     if (fields.includes(field)) continue;
     const value = q.layout?.[field];
     refuse(c, q, what, typeof value === 'string' ? value : field);
   }
+}
+
+/** Adds the memory qualifiers for a buffer reference, where they describe the memory that it refers to. */
+export function groupsFor(type: Type, groups: readonly QualifierGroup[]): readonly QualifierGroup[] {
+  return innermostElement(type).kind === 'address' ? [...groups, 'memory'] : groups;
 }
 
 function refuse(c: Checker, q: Qualifiers, what: string, word: string): void {

@@ -1,6 +1,6 @@
 /** The symbol table, and the default precisions of each scope. */
 import { mustPop } from '../../../ir/collections.js';
-import type { Precision, StructType, Type } from '../../../ir/types.js';
+import type { AddressType, Precision, StructType, Type } from '../../../ir/types.js';
 import type { Word } from '../language/words.js';
 import type { Expr, VariableSymbol } from '../tree/tree.js';
 
@@ -9,7 +9,7 @@ export type ScopeSymbol =
   | VariableSymbol
   /** `depth` is the nesting depth of `value`, with the specialization constant expressions that it names expanded. */
   | { readonly kind: 'constant'; readonly value: Expr; readonly depth: number }
-  | { readonly kind: 'struct'; readonly type: StructType }
+  | { readonly kind: 'struct'; readonly type: StructType | AddressType }
   /** A member of a block that has no instance name. */
   | { readonly kind: 'member'; readonly block: VariableSymbol; readonly index: number };
 

@@ -16,6 +16,7 @@ export enum Holds {
   struct = 128,
   /** An array whose length depends on a specialization constant. */
   openLength = 256,
+  reference = 512,
 }
 
 interface Summary {
@@ -55,6 +56,7 @@ function leafContents(type: Type): number {
     const { scalar } = type;
     return scalar.class === 'bool' ? Holds.bool : isInteger(scalar) ? Holds.integer : scalar === F64 ? Holds.double : 0;
   }
+  if (type.kind === 'address') return Holds.reference;
   return type.kind === 'void' ? 0 : type.kind === 'atomic' ? Holds.opaque | Holds.counter : Holds.opaque;
 }
 

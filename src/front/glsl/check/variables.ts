@@ -22,7 +22,7 @@ import {
 import type { LayoutField } from './layout-qualifiers.js';
 import { mention, READ_ONLY_SPACES } from './names.js';
 import { precisionOf } from './precision.js';
-import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
+import { allowOnly, groupsFor, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
 import type { Declarator } from './structs.js';
@@ -115,7 +115,7 @@ function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
     checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
   } else if (q.const) allowOnly(c, q, 'a constant', OF_LOCALS, ['constant_id']);
   else if (space === 'workgroup') allowOnly(c, q, 'a global variable', ['storage', 'precision', 'precise', 'memory']);
-  else allowOnly(c, q, 'a global variable', ['precision', 'precise']);
+  else allowOnly(c, q, 'a global variable', groupsFor(type, ['precision', 'precise']));
 }
 
 function declareConstant(c: Checker, declarator: Declarator, initial: Expr): void {
@@ -210,7 +210,7 @@ export function declareVariable(
   const space = isLocal ? 'function' : globalSpace(c, q, declarator.type);
   if (word.isBuiltin && !initializer) return void redeclareBuiltin(c, declarator, space);
   if (!isLocal) checkGlobal(c, declarator, space);
-  else allowOnly(c, q, 'a local variable', OF_LOCALS);
+  else allowOnly(c, q, 'a local variable', groupsFor(declarator.type, OF_LOCALS));
 
   const value = initializer && initialValue(c, declarator.type, initializer);
   const type = value?.type ?? declarator.type;
@@ -243,6 +243,7 @@ export function declareVariable(
   }
   const variable = new VariableSymbol(word.text, type, space, span);
   variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
+  variable.memory = q.memory;
   if (q.const) variable.readOnlyAs = 'a constant';
   c.declare(declarator, variable);
   out.push({ kind: 'declare', span, variable, value });

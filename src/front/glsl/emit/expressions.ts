@@ -4,12 +4,21 @@ import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isAggregate, isScalarOrVector } from '../../../ir/type-queries.js';
-import { I32, type Override, vectorOf } from '../../../ir/types.js';
+import { I32, isSharedSpace, type Override, vectorOf } from '../../../ir/types.js';
 import { mayNest } from '../../shared/if-chains.js';
 import { conversion, direct, type Recipe } from '../../shared/recipes.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { equality } from '../tree/recipes.js';
-import { type Expr, type ExprOf, isOutput, Kind, pathRoot, rootVariable } from '../tree/tree.js';
+import {
+  type Expr,
+  type ExprOf,
+  isBehindReference,
+  isOutput,
+  Kind,
+  pathRoot,
+  rootVariable,
+  type VariableSymbol,
+} from '../tree/tree.js';
 import type { Emitter } from './emitter.js';
 import { lastWriter, mayChangeWithin } from './late-reads.js';
 
@@ -20,7 +29,7 @@ interface LValue {
 }
 
 function isInMemory(path: Expr): boolean {
-  return rootVariable(path)?.emitted?.type.kind === 'pointer';
+  return rootVariable(path)?.emitted?.type.kind === 'pointer' || isBehindReference(path);
 }
 
 /** Evaluates all but the last operand of a comma expression for their side effects, and returns the last. */
@@ -31,7 +40,7 @@ function emitAllButLast(e: Emitter, { args }: Expr): Expr {
 
 function emitLValue(e: Emitter, path: Expr): LValue {
   const { b } = e;
-  if (path.kind === Kind.variable) return { pointer: path.detail.emitted as Inst };
+  if (path.kind === Kind.variable) return { pointer: path.detail.emitted ?? emitValue(e, path.args[0]) };
   if (path.kind === Kind.sequence) return emitLValue(e, emitAllButLast(e, path));
   const { pointer, components } = emitLValue(e, path.args[0]);
   if (path.kind === Kind.swizzle)
@@ -46,9 +55,9 @@ function pointerOf(e: Emitter, { pointer, components }: LValue): Inst {
   return components && pointer.pointee.kind === 'vector' ? e.b.access(pointer, components[0]) : pointer;
 }
 
-/** Whether other invocations may be writing other components of a vector at `pointer`. */
-function isShared(pointer: Inst): boolean {
-  return pointer.space === 'workgroup' || pointer.space === 'storage';
+/** Whether other invocations may be writing other components of a vector in this memory. */
+function isShared({ space }: Inst | VariableSymbol): boolean {
+  return isSharedSpace(space);
 }
 
 function load(e: Emitter, lvalue: LValue): Inst {
@@ -103,7 +112,7 @@ function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizz
   if (isInMemory(base)) {
     const picksComponent = path.kind === Kind.index && base.type.kind === 'vector';
     const onSwizzle = base.kind === Kind.swizzle;
-    const isDirect = !onSwizzle && (!picksComponent || isShared(rootVariable(base)?.emitted as Inst));
+    const isDirect = !onSwizzle && (!picksComponent || isShared(rootVariable(base) as VariableSymbol));
     if (isDirect || readsFirstLate(e, path)) {
       const lvalue = emitLValue(e, path);
       b.span = path.span;
@@ -171,7 +180,7 @@ let cheapRecipes: Set<Recipe> | undefined;
 /** Whether an operand is cheap and safe to evaluate speculatively: a name, constant, swizzle or simple test. */
 function isCheap(expr: Expr, budget = 3): boolean {
   if (expr.isConstant) return true;
-  if (expr.kind === Kind.variable) return expr.detail.space !== 'workgroup' && expr.detail.space !== 'storage';
+  if (expr.kind === Kind.variable) return !isShared(expr.detail);
   if (expr.kind === Kind.swizzle || expr.kind === Kind.member) return isCheap(expr.args[0], budget);
   cheapRecipes ??= new Set([
     ...[Op.lt, Op.le, Op.gt, Op.ge, Op.not, Op.neg].map(direct),
@@ -319,5 +328,5 @@ export function emitValue(e: Emitter, whole: Expr): Inst {
 /** Emits only the side effects of an expression. A bare name is not loaded, since not every variable can be. */
 export function emitEffects(e: Emitter, expr: Expr): void {
   if (pathRoot(expr).kind !== Kind.variable) emitValue(e, expr);
-  else if (expr.kind !== Kind.variable) for (const arg of expr.args) emitEffects(e, arg);
+  else for (const arg of expr.args) emitEffects(e, arg);
 }

@@ -36,7 +36,7 @@ export function storeZero(e: Emitter, pointer: Inst): void {
  * carry a name, and its uses would be folded even where the GPU should decide, as in `pow(zero, zero)`.
  */
 function needsNoVariable(e: Emitter, { uses, written, hoisted, flags }: VariableSymbol, value: Inst): boolean {
-  const needsMemory = written || hoisted || flags & Flag.precise || e.tracksPrecision;
+  const needsMemory = written || hoisted || flags & (Flag.precise | Flag.restrict) || e.tracksPrecision;
   return !needsMemory && uses > 0 && value.parent !== null;
 }
 

@@ -67,6 +67,8 @@ export class Language {
   apiChoice: ApiChoice;
   /** Whether the shader has enabled one of the `added` extensions. */
   usesAdded = false;
+  /** Whether the shader has `#pragma use_vulkan_memory_model`. */
+  usesVulkanModel = false;
   private readonly compatibility: boolean;
   private readonly enabled = new Set(['ARB_texture_rectangle']);
   private answers: Map<Gate, boolean>;

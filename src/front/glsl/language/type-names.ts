@@ -138,6 +138,7 @@ export function spell(type: Type): string {
     case 'array':
       return spell(type.element).replace(/\[|$/, `[${type.length || ''}]$&`);
     case 'struct':
+    case 'address':
       return type.name;
     case 'vector':
       return `${prefix}vec${type.length}`;

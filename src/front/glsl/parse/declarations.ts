@@ -201,6 +201,8 @@ export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | un
     setDefaultPrecision(c, q, parseType(p));
   } else if (qualified && p.at(Tok.semicolon)) declareDefaults(c, q);
   else if (afterName === Tok.leftBrace) parseBlock(p, q);
+  else if (afterName === Tok.semicolon && q.storage === 'buffer' && q.layout?.buffer_reference)
+    c.references.declare(c, p.name());
   else if ((afterName === Tok.semicolon || afterName === Tok.comma) && !findType(c, p.word, p.span)) {
     do requalify(c, q, p.name());
     while (p.accept(Tok.comma));

@@ -129,8 +129,8 @@ function parsePrimary(p: Parser): Expr {
     case Tok.identifier: {
       const next = p.peek(1).kind;
       const type = next === Tok.leftParen || next === Tok.leftBracket ? findType(c, word, span) : undefined;
-      // Only structs are constructed here: `texture2D` is a type in Vulkan, but a call of it means the function.
-      if (type?.kind === 'struct') return parseConstructor(p, type);
+      // Only declared types are constructed here: `texture2D` is a type in Vulkan, but a call of it means the function.
+      if (type?.kind === 'struct' || type?.kind === 'address') return parseConstructor(p, type);
       p.advance();
       if (next !== Tok.leftParen) return reference(c, word, span, p.depth);
       return p.peek(1).kind === Tok.string && word.text === 'debugPrintfEXT'

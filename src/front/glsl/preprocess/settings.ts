@@ -14,6 +14,7 @@ function isInBraces({ tokens, count, braces }: Preprocessor): boolean {
 export function pragma(p: Preprocessor): void {
   const text = p.keep('pragma');
   if (text === 'once') p.includedOnce.add(p.current.file.name);
+  else if (text === 'use_vulkan_memory_model') p.language.usesVulkanModel = true;
   else if (/^STDGL\s+invariant\s*\(\s*all\s*\)$/.test(text)) p.invariantAll = p.at;
   else if (/^(debug|optimize)\s*\(\s*(on|off)\s*\)$/.test(text) && p.language.dialect === 'opengl' && isInBraces(p)) {
     p.error('this pragma belongs outside functions');

@@ -54,6 +54,7 @@ interface Node<K extends Kind, Detail = null> {
 export type Expr =
   | Node<Kind.constant, Value>
   | Node<Kind.override, Override>
+  /** The block that a buffer reference leads to is a variable with one operand, which computes the pointer to it. */
   | Node<Kind.variable, VariableSymbol>
   | Node<Kind.member, number>
   | Node<Kind.index>
@@ -108,6 +109,12 @@ export function pathRoot(path: Expr): Expr {
   let root = path;
   while (root.kind === Kind.member || root.kind === Kind.index || root.kind === Kind.swizzle) root = root.args[0];
   return root;
+}
+
+/** Whether a path starts at the block that a buffer reference leads to. */
+export function isBehindReference(path: Expr): boolean {
+  const { kind, args } = pathRoot(path);
+  return kind === Kind.variable && args.length > 0;
 }
 
 export function rootVariable(path: Expr): VariableSymbol | undefined {
@@ -201,7 +208,7 @@ export class VariableSymbol {
   /** What makes the variable read-only, for error messages, such as "a uniform". It is empty if it is writable. */
   readOnlyAs = '';
   flags: Flag = Flag.none;
-  /** The memory qualifiers of an image. */
+  /** The memory qualifiers of an image or a buffer reference. */
   memory: readonly string[] | undefined = undefined;
   /**
    * How long the arrays with no declared size must be for the indices seen. The key is `OUTERMOST`, a member of the

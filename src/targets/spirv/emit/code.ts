@@ -16,14 +16,15 @@ import { hasTrait } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { RELAXED } from '../../../ir/precision.js';
 import { hasScalar, isNarrow, partCount } from '../../../ir/type-queries.js';
-import type { Override, Type } from '../../../ir/types.js';
+import type { AddressType, Override, Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';
+import { AddressTypes } from './address-types.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';
-import { isRelaxable, STORAGE_CLASSES, Variables } from './variables.js';
+import { decorateAliasing, isRelaxable, STORAGE_CLASSES, Variables } from './variables.js';
 import { type Instruction, Words } from './words.js';
 
 /**
@@ -66,6 +67,7 @@ export class Code {
   readonly types: Types;
   readonly storedTypes: StoredTypes;
   readonly variables: Variables;
+  private readonly addressTypes: AddressTypes;
   readonly overrideIds = new Map<Override, number>();
   /** For each load that needs converting from its stored type, the id of the value before conversion. */
   readonly unconverted = new Map<Inst, number>();
@@ -91,8 +93,14 @@ export class Code {
     readonly context: Context,
     private readonly declareOverride: (code: Code, override: Override) => number,
   ) {
-    this.types = new Types(module, sections, (override) => declareOverride(this, override));
+    this.types = new Types(
+      module,
+      sections,
+      (override) => declareOverride(this, override),
+      (address) => this.addressTypes.idOf(address),
+    );
     this.storedTypes = new StoredTypes(this.types, sections);
+    this.addressTypes = new AddressTypes(sections, this.types, this.storedTypes);
     this.variables = new Variables(module, sections, this.types, this.storedTypes);
     this.ids = new Int32Array(module.idBound);
     this.constancy = module.overrides.size > 0 ? new Map() : undefined;
@@ -137,6 +145,7 @@ export class Code {
 
   typeOf(value: Inst): number {
     if (value.type.kind !== 'pointer') return this.types.of(value.type);
+    if (value.op === Op.dereference) return this.typeOf(value.args[0]);
     const root = rootOf(value);
     const storageClass =
       root.op === Op.global ? this.variables.get(root.variable).storageClass : STORAGE_CLASSES[value.space];
@@ -146,6 +155,7 @@ export class Code {
   /** The type that a pointer's pointee has in memory. */
   storedAt(pointer: Inst): Stored | undefined {
     if (pointer.op === Op.global) return this.variables.get(pointer.variable).stored;
+    if (pointer.op === Op.dereference) return this.addressTypes.storedAt(pointer.args[0].type as AddressType);
     if (pointer.op !== Op.access) return undefined;
     const [base, index] = pointer.args;
     return storedPart(this.storedAt(base), base.pointee, constantIndex(index) ?? 0);
@@ -188,6 +198,7 @@ export class Code {
     const id = this.id(value);
     out.write(instruction, this.typeOf(value), id);
     if (sections.keepsNames) sections.name(id, value.name);
+    if (value.op === Op.var || (value.op === Op.param && !value.region.owner)) decorateAliasing(sections, id, value);
     if (value.flags === Flag.none) return;
     if (value.flags & RELAXED && mayBeRelaxed(value)) sections.decorate(id, Decoration.RelaxedPrecision);
     if (!(value.flags & Flag.precise && mayContract(value))) return;

@@ -10,6 +10,7 @@ import { hasLevels } from '../../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
 import { joinComponents, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';
+import { type Direction, texelOperands } from './memory-model.js';
 import { hasSampler } from './types.js';
 import type { Instruction } from './words.js';
 
@@ -100,6 +101,13 @@ const gather: Writer = (code, inst) => {
   return [opcode, handleId(code, image), coordinate(code, operands, true), what, ...optionalOperands(code, operands)];
 };
 
+/** The optional operands of a read or write, of which those of the memory model have the highest bits. */
+function accessOperands(code: Code, operands: ImageOperands, direction: Direction): number[] {
+  const [mask = 0, ...rest] = optionalOperands(code, operands);
+  const [sharing, ...scope] = texelOperands(code, operands.image, direction);
+  return mask | sharing ? [mask | sharing, ...rest, ...scope] : [];
+}
+
 function levelOf(code: Code, { image, lod }: ImageOperands): Inst | undefined {
   return hasLevels(image.imageType) ? (lod ?? code.module.number(I32, 0)) : undefined;
 }
@@ -119,7 +127,7 @@ const fetch: Writer = (code, inst) => {
     code.refuse('cannot offset a fetch by anything but a constant');
   const opcode = isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch;
   operands.lod = levelOf(code, operands);
-  const rest = optionalOperands(code, operands);
+  const rest = accessOperands(code, operands, 'read');
   return [opcode, textureId(code, operands.image), coordinate(code, operands, false), ...rest];
 };
 
@@ -132,7 +140,7 @@ const imageStore: Writer = (code, inst) => {
     textureId(code, image),
     coordinate(code, operands, false),
     code.id(texel as Inst),
-    ...optionalOperands(code, operands),
+    ...accessOperands(code, operands, 'write'),
   ];
 };
 

@@ -24,6 +24,7 @@ export function emitSpirv(module: Module, options: SpirvOptions, context: Contex
 
 function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uint32Array {
   const { module, sections } = code;
+  if (module.modes.vulkanMemoryModel) sections.useVulkanModel();
   for (const value of module.overrides.values()) code.id(value);
   const writer = new FunctionWriter(code, debug === true);
   for (const fn of module.functions) writer.write(fn);
@@ -34,7 +35,8 @@ function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uin
     if (needs.has('int8')) sections.require(SpvCapability.Int8);
     if (needs.has('int16')) sections.require(SpvCapability.Int16);
     // A storage capability also allows conversions, but a value may be rounded to 16 bits and never be stored.
-    const isOnlyConverted = code.types.isDeclared(F16) && !needs.has('storage16');
+    const isOnlyConverted =
+      code.types.isDeclared(F16) && !needs.has('storage16') && !sections.has(SpvCapability.StorageBuffer16BitAccess);
     if (needs.has('float16') || isOnlyConverted) sections.require(SpvCapability.Float16);
   }
   return sections.assemble();

@@ -3,6 +3,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
 import { isHandle } from '../../../ir/type-queries.js';
+import { ADDRESS_WRITERS } from './addresses.js';
 import { ARITHMETIC_WRITERS, isSignCast, writeByTable } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
 import { COMPOSITE_WRITERS } from './composites.js';
@@ -12,6 +13,7 @@ import { MEMORY_WRITERS, writeAtomic, writeLoad } from './memory.js';
 
 const WRITERS: Writers = {
   ...MEMORY_WRITERS,
+  ...ADDRESS_WRITERS,
   ...COMPOSITE_WRITERS,
   ...ARITHMETIC_WRITERS,
   ...IMAGE_WRITERS,
@@ -22,7 +24,13 @@ const WRITERS: Writers = {
 function isTransparent(inst: Inst): boolean {
   const { op } = inst;
   return (
-    op === Op.access || op === Op.swizzle || op === Op.splat || op === Op.extract || op === Op.not || isSignCast(inst)
+    op === Op.access ||
+    op === Op.swizzle ||
+    op === Op.splat ||
+    op === Op.extract ||
+    op === Op.not ||
+    op === Op.castAddress ||
+    isSignCast(inst)
   );
 }
 

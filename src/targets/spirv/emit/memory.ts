@@ -13,17 +13,11 @@ import {
   withScalar,
 } from '../../../ir/type-queries.js';
 import { BOOL, scalarType, type Type, U32 } from '../../../ir/types.js';
-import {
-  Decoration,
-  MemorySemantics,
-  Scope,
-  Spv,
-  SpvCapability,
-  StorageClass,
-} from '../../../spirv/enums.generated.js';
+import { Decoration, Spv, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
 import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
 import { bitsOf, convert } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
+import { atomicOrdering, barrier, memoryOperands } from './memory-model.js';
 import { indexingCapabilities } from './requirements.js';
 import { type Stored, storedPart } from './stored-types.js';
 import type { Instruction } from './words.js';
@@ -62,6 +56,7 @@ const accessChain: Writer = (code, inst) => {
 };
 
 const arrayLength: Writer = (code, { args }) => {
+  if (args[0].space === 'physical') code.refuse('cannot measure an array behind a buffer reference');
   const [block, member] = args[0].args;
   return [Spv.ArrayLength, code.id(block), member.number];
 };
@@ -115,11 +110,16 @@ export function writeLoad(code: Code, load: Inst): void {
     return;
   }
   const stored = code.storedAt(pointer);
+  const instruction = loadFrom(code, pointer, load.imm);
   if (stored) {
-    const id = code.emit(stored.id, [Spv.Load, code.id(pointer)]);
+    const id = code.emit(stored.id, instruction);
     code.unconverted.set(load, id);
     code.defer(load, () => fromStored(code, id, load.type, stored));
-  } else code.define(load, [Spv.Load, code.id(pointer)]);
+  } else code.define(load, instruction);
+}
+
+function loadFrom(code: Code, pointer: Inst, hints = 0): Instruction {
+  return [Spv.Load, code.id(pointer), ...memoryOperands(code, pointer, 'read', hints)];
 }
 
 function isHelperFlag(pointer: Inst): boolean {
@@ -152,9 +152,13 @@ const FLOAT_BOUND = [
   SpvCapability.AtomicFloat64MinMaxEXT,
 ];
 
-/** The pointer, the scope and the semantics. The IR's atomics order nothing but themselves. */
-function atomicOperands(code: Code, { op, args: [pointer] }: Inst): [number, number, number] {
-  const { sections, types } = code;
+/** The pointer, the scope and the semantics. */
+function atomicOperands(code: Code, atomic: Inst): [number, number, number] {
+  const { sections } = code;
+  const {
+    op,
+    args: [pointer],
+  } = atomic;
   const cell = scalarOf(pointer.pointee);
   if (cell.class !== 'float') {
     if (cell.bits === 64) sections.require(SpvCapability.Int64Atomics);
@@ -162,8 +166,7 @@ function atomicOperands(code: Code, { op, args: [pointer] }: Inst): [number, num
     sections.require(FLOAT_ADD[cell.bits >> 5]);
     sections.requireExtension('SPV_EXT_shader_atomic_float_add');
   } else if (op === Op.atomicMin || op === Op.atomicMax) sections.require(FLOAT_BOUND[cell.bits >> 5]);
-  const scope = pointer.space === 'workgroup' ? Scope.Workgroup : Scope.Device;
-  return [code.id(pointer), types.uint(scope), types.uint(MemorySemantics.Relaxed)];
+  return [code.id(pointer), ...atomicOrdering(code, atomic)];
 }
 
 export const writeAtomic: Writer = (code, inst) => {
@@ -178,20 +181,6 @@ function compareExchange(code: Code, inst: Inst): Instruction {
   return [Spv.AtomicCompareExchange, pointer, scope, semantics, semantics, code.id(desired), code.id(expected)];
 }
 
-function barrier({ module, types, sections }: Code, bits: number): Instruction | number {
-  const memory =
-    (bits & Barrier.workgroupMemory && module.stage === 'compute' ? MemorySemantics.WorkgroupMemory : 0) |
-    (bits & Barrier.bufferMemory ? MemorySemantics.UniformMemory : 0) |
-    (bits & Barrier.imageMemory ? MemorySemantics.ImageMemory : 0);
-  const waiting = bits & Barrier.waitWorkgroup ? Scope.Workgroup : bits & Barrier.waitSubgroup ? Scope.Subgroup : 0;
-  if (!waiting && !memory) return 0;
-  if (waiting === Scope.Subgroup) sections.require(SpvCapability.GroupNonUniform);
-  const reach = memory & ~MemorySemantics.WorkgroupMemory ? Scope.Device : Scope.Workgroup;
-  const scope = !memory ? Scope.Invocation : waiting === Scope.Subgroup ? Scope.Subgroup : reach;
-  const ordering = [types.uint(scope), types.uint(memory && memory | MemorySemantics.AcquireRelease)];
-  return waiting ? [Spv.ControlBarrier, types.uint(waiting), ...ordering] : [Spv.MemoryBarrier, ...ordering];
-}
-
 export const MEMORY_WRITERS: Writers = {
   [Op.var]: (code, inst) => {
     if (containsType(inst.pointee, isHandle)) code.refuse('cannot keep an image or a sampler in a variable');
@@ -199,7 +188,12 @@ export const MEMORY_WRITERS: Writers = {
     return code.id(inst);
   },
   [Op.access]: accessChain,
-  [Op.store]: (code, { args: [pointer, value] }) => [Spv.Store, code.id(pointer), storable(code, pointer, value)],
+  [Op.store]: (code, { imm, args: [pointer, value] }) => [
+    Spv.Store,
+    code.id(pointer),
+    storable(code, pointer, value),
+    ...memoryOperands(code, pointer, 'write', imm),
+  ],
   [Op.arrayLength]: arrayLength,
   [Op.atomicCompareExchange]: compareExchange,
   [Op.atomicCompareExchangeWeak]: (code, inst) => {
@@ -211,7 +205,7 @@ export const MEMORY_WRITERS: Writers = {
   [Op.uniformLoad]: (code, { type, args: [pointer] }) => {
     const wait = barrier(code, Barrier.waitWorkgroup | Barrier.workgroupMemory) as Instruction;
     code.effect(wait);
-    const value = code.emit(type, [Spv.Load, code.id(pointer)]);
+    const value = code.emit(type, loadFrom(code, pointer));
     code.effect(wait);
     return value;
   },

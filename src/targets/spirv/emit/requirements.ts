@@ -71,7 +71,10 @@ const STORAGE_8: Partial<Record<Space, SpvCapability>> = {
 /**
  * The capabilities for a variable's 8-bit and 16-bit numbers. Before SPIR-V 1.3, a storage buffer is `inUniformClass`.
  */
-export function storageCapabilities({ type, space }: Variable, inUniformClass: boolean): SpvCapability[] {
+export function storageCapabilities(
+  { type, space }: Pick<Variable, 'type' | 'space'>,
+  inUniformClass: boolean,
+): SpvCapability[] {
   const holds = (bits: number): boolean => containsType(type, (part) => part.kind === 'scalar' && part.bits === bits);
   const needed = [holds(16) && STORAGE_16[space], holds(8) && STORAGE_8[inUniformClass ? 'uniform' : space]];
   return needed.filter((capability) => typeof capability === 'number');

@@ -21,12 +21,22 @@ export class Sections {
   private readonly importIds = new Map<string, number>();
   private readonly stringIds = new Map<string, number>();
   private bound = 1;
+  hasVulkanModel = false;
 
   /** The module is of SPIR-V 1.`minor`. */
   constructor(
     readonly minor: number,
     readonly keepsNames: boolean,
   ) {}
+
+  useVulkanModel(): void {
+    this.hasVulkanModel = true;
+    this.require(SpvCapability.VulkanMemoryModel);
+  }
+
+  has(capability: SpvCapability): boolean {
+    return this.capabilities.has(capability);
+  }
 
   newId(): number {
     return this.bound++;
@@ -95,7 +105,9 @@ export class Sections {
     }
     for (const extension of [...this.extensions].sort()) preamble.write([Spv.Extension, ...stringWords(extension)]);
     preamble.append(this.imports);
-    preamble.write([Spv.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450]);
+    const hasAddresses = this.has(SpvCapability.PhysicalStorageBufferAddresses);
+    const addressing = hasAddresses ? AddressingModel.PhysicalStorageBuffer64 : AddressingModel.Logical;
+    preamble.write([Spv.MemoryModel, addressing, this.hasVulkanModel ? MemoryModel.Vulkan : MemoryModel.GLSL450]);
 
     const sections = [
       preamble,

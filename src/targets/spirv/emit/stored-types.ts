@@ -51,7 +51,7 @@ export class StoredTypes {
     return { id, parts };
   }
 
-  private laidOut(type: Type, layout: Layout): Stored | undefined {
+  laidOut(type: Type, layout: Layout): Stored | undefined {
     if (type.kind === 'array') return this.array(type, layout);
     if (type.kind === 'struct') return this.struct(type, layout);
     if (!isScalarOrVector(type) || type.scalar !== BOOL) return undefined;

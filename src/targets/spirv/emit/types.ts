@@ -5,6 +5,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isAggregate, partType, scalarOf } from '../../../ir/type-queries.js';
 import {
+  type AddressType,
   type ArrayType,
   BOOL,
   type ImageType,
@@ -30,7 +31,8 @@ import { imageCapabilities } from './requirements.js';
 import type { Sections } from './sections.js';
 import type { Instruction } from './words.js';
 
-const STORAGE_CLASSES = 16;
+/** This is more than the number of any storage class. */
+const STORAGE_CLASSES = 2 ** 13;
 const scratch = new DataView(new ArrayBuffer(8));
 
 /** A number that is narrower than a word fills it with its sign if it is a signed integer, and else with zeros. */
@@ -60,6 +62,7 @@ export class Types {
     private readonly module: Module,
     private readonly sections: Sections,
     private readonly overrideId: (override: Override) => number,
+    private readonly addressId: (address: AddressType) => number,
   ) {}
 
   /** The type that values have, which says nothing of memory. Not for pointers. */
@@ -74,6 +77,11 @@ export class Types {
   pointer(storageClass: StorageClass, pointee: number): number {
     const key = pointee * STORAGE_CLASSES + storageClass;
     return getOrInsert(this.pointers, key, () => this.sections.declare([Spv.TypePointer, storageClass, pointee]));
+  }
+
+  /** Makes `pointer` return a type that is declared already, unless it has one. */
+  adoptPointer(storageClass: StorageClass, pointee: number, id: number): void {
+    getOrInsert(this.pointers, pointee * STORAGE_CLASSES + storageClass, () => id);
   }
 
   /**
@@ -129,6 +137,8 @@ export class Types {
         return type === SAMPLER ? sections.declare([Spv.TypeSampler]) : this.of(SAMPLER);
       case 'image':
         return this.declareImage(type);
+      case 'address':
+        return this.addressId(type);
       case 'pointer':
         throw new Error("a pointer's type depends on the variable that it points into");
     }

@@ -4,7 +4,7 @@ import { locationCount } from '../../../interface/slots.js';
 import { getOrInsert } from '../../../ir/collections.js';
 import type { Decorations } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
-import type { Inst, Variable } from '../../../ir/nodes.js';
+import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
 import { asStruct, containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
 import { innermostElement, type Space, type StructType, type Type, type Varying } from '../../../ir/types.js';
@@ -36,6 +36,7 @@ export const STORAGE_CLASSES: Record<Space, StorageClass> = {
   storage: StorageClass.StorageBuffer,
   counter: StorageClass.AtomicCounter,
   texel: StorageClass.Image,
+  physical: StorageClass.PhysicalStorageBuffer,
 };
 
 /**
@@ -47,11 +48,22 @@ function cannotBeInterpolated(type: Type): boolean {
   return containsType(type, (part) => part.kind === 'scalar' && (part.class.endsWith('int') || part.bits === 64));
 }
 
-function decorateAccess({ readonly, writeonly, coherent, volatile }: Decorations, decorate: Decorate): void {
+export function decorateAccess(sections: Sections, decorations: Decorations, decorate: Decorate): void {
+  const { readonly, writeonly, coherent, volatile, restrict } = decorations;
   if (readonly) decorate(Decoration.NonWritable);
   if (writeonly) decorate(Decoration.NonReadable);
+  if (restrict) decorate(Decoration.Restrict);
+  if (sections.hasVulkanModel) return;
   if (coherent) decorate(Decoration.Coherent);
   if (volatile) decorate(Decoration.Volatile);
+}
+
+/** SPIR-V requires every variable and parameter that is an address, or an array of them, to say whether it aliases. */
+export function decorateAliasing(sections: Sections, id: number, { type, flags }: Inst): void {
+  const isPointer = type.kind === 'pointer';
+  if (innermostElement(isPointer ? type.pointee : type).kind !== 'address') return;
+  if (flags & Flag.restrict) sections.decorate(id, isPointer ? Decoration.RestrictPointer : Decoration.Restrict);
+  else sections.decorate(id, isPointer ? Decoration.AliasedPointer : Decoration.Aliased);
 }
 
 export class Variables {
@@ -89,6 +101,7 @@ export class Variables {
     sections.name(id, decorations.anonymous ? '' : variable.name);
     if (variablePrecision(variable) !== 'high' && !stored && !decorations.builtin && isRelaxable(type))
       decorate(Decoration.RelaxedPrecision);
+    decorateAliasing(sections, id, variable.pointer);
     if (isVarying) this.decorateVarying(variable, decorate);
     else if (space === 'uniform' || space === 'storage') this.decorateResource(variable, decorate);
     if (types.hasNarrow) {
@@ -119,7 +132,8 @@ export class Variables {
       const oldStyle = space === 'storage' && storageClass === StorageClass.Uniform;
       sections.decorate(id, oldStyle ? Decoration.BufferBlock : Decoration.Block);
       if (space !== 'storage') return;
-      for (const i of members.keys()) decorateAccess(decorations, (access) => sections.decorateMember(id, i, access));
+      for (const i of members.keys())
+        decorateAccess(sections, decorations, (access) => sections.decorateMember(id, i, access));
     });
   }
 
@@ -134,7 +148,7 @@ export class Variables {
       decorate(Decoration.InputAttachmentIndex, attachment);
     const isStorageImage = (part: Type): boolean =>
       part.kind === 'image' && part.usage === 'storage' && part.dim !== 'subpass';
-    if (!decorations.layout && containsType(type, isStorageImage)) decorateAccess(decorations, decorate);
+    if (!decorations.layout && containsType(type, isStorageImage)) decorateAccess(this.sections, decorations, decorate);
     if (type.kind === 'array' && type.length === 0) this.sections.require(SpvCapability.RuntimeDescriptorArray);
   }
 

@@ -80,8 +80,8 @@ export class Declarations extends ModuleScope {
         return template('atomic', type.scalar.name);
       case 'sampler':
         return word(type.comparison ? 'sampler_comparison' : 'sampler');
-      case 'void':
-        throw new Error('WGSL has no name for void');
+      default:
+        throw new Error(`WGSL has no ${type.kind} type`);
     }
   }
 
