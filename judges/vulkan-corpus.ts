@@ -67,7 +67,12 @@ function expectSameInterface(model: Decoded, output: Decoded): void {
     [...new Set(all)].filter((mode) => !VARYING_MODES.test(mode)).sort();
   assert.deepEqual(modes(output), modes(model));
   const known = new Set(model.decorations());
-  const strays = output.decorations().filter((one) => one.match(PLACES)?.[0] === one && !known.has(one));
+  // Resources that share a binding, as OpenGL's textures and images may, are moved apart.
+  const bound = model.variables.flatMap((all) => all.match(/(Binding|DescriptorSet) \d+/g)?.join() ?? []);
+  const mayMove = (one: string): boolean => one.startsWith('Binding') && new Set(bound).size < bound.length;
+  const strays = output
+    .decorations()
+    .filter((one) => one.match(PLACES)?.[0] === one && !known.has(one) && !mayMove(one));
   assert.deepEqual(strays, []);
 }
 

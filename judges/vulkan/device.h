@@ -59,7 +59,22 @@ static void openDeviceWith(const char *const *extensions, uint32_t extensionCoun
   while (!(memory.memoryTypes[hostMemory].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) hostMemory++;
 }
 
-static void openDevice(void) { openDeviceWith(NULL, 0, NULL); }
+/* With the extensions that need nothing from the host but to be enabled. */
+static void openDevice(void) {
+  const char *extensions[] = {"VK_KHR_shader_clock", "VK_KHR_workgroup_memory_explicit_layout", "VK_KHR_compute_shader_derivatives",
+                              "VK_KHR_shader_maximal_reconvergence", "VK_KHR_shader_quad_control",
+                              "VK_KHR_shader_subgroup_rotate", "VK_EXT_fragment_shader_interlock"};
+  VkPhysicalDeviceShaderClockFeaturesKHR clock = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR layouts = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, &clock};
+  VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR derivatives = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR, &layouts};
+  VkPhysicalDeviceShaderQuadControlFeaturesKHR quads = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR, &derivatives};
+  VkPhysicalDeviceShaderSubgroupRotateFeaturesKHR rotation = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_ROTATE_FEATURES_KHR, &quads};
+  VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT, &rotation};
+  openDeviceWith(extensions, sizeof extensions / sizeof *extensions, &interlock);
+}
 
 static VkShaderModule createModule(Words code) {
   VkShaderModule module;

@@ -40,6 +40,11 @@ function mayReach(root: Inst, other: Inst): boolean {
   return other.space === 'physical' && (!own || !restrictionOf(other) || own === restrictionOf(other));
 }
 
+/** Whether a variable is a block of workgroup memory, and so shares its bytes with every other such block. */
+export function isSharedBlock(root: Inst): boolean {
+  return root.op === Op.global && root.space === 'workgroup' && root.variable.decorations.layout !== undefined;
+}
+
 /**
  * Any two storage bindings may alias, even two elements of one array of blocks. A parameter or a view may point to any global of
  * its space, but the locals that are passed to a call never overlap.
@@ -52,7 +57,11 @@ export function mayAlias(a: Inst, b: Inst): boolean {
   if (root !== other && space === 'physical') return mayReach(root, other);
   if (space !== b.space) return mayReach(other, root);
   if (root !== other)
-    return space === 'storage' || (space !== 'function' && (root.op !== Op.global || other.op !== Op.global));
+    return (
+      space === 'storage' ||
+      isSharedBlock(root) ||
+      (space !== 'function' && (root.op !== Op.global || other.op !== Op.global))
+    );
   let first = a;
   let second = b;
   let excess = depthOf(a) - depthOf(b);

@@ -44,7 +44,11 @@ const readByLanguage: FrontEnd = (shaders, options, context) => {
   if ('module' in first) return copyModule(first.module, options, context);
   const module = spirvToIr(
     first.words,
-    Object.assign({}, options, { fileName: first.name, zeroing: zeroingFor(options, context) }),
+    Object.assign({}, options, {
+      fileName: first.name,
+      zeroing: zeroingFor(options, context),
+      hasOneDevice: !context.capabilities.deviceGroups,
+    }),
     context.diagnostics,
   );
   warnOfUnusedCapabilities(module, context.capabilities, context);

@@ -114,6 +114,18 @@ export const CAPABILITIES = {
   // Vulkan's extensions, which have no lowering. `vulkan.ts` says what needs each.
   bufferReferences: 'buffer references',
   shaderClock: 'shader clocks',
+  sparseImages: 'sparse images',
+  barycentrics: 'barycentric coordinates',
+  shadingRate: 'fragment shading rates',
+  fragmentDensity: 'fragment density maps',
+  interlock: 'fragment shader interlock',
+  stencilExport: 'stencil export',
+  postDepthCoverage: 'post-depth coverage',
+  computeDerivatives: 'derivatives outside fragment shaders',
+  workgroupLayouts: 'workgroup memory with a layout',
+  quadControl: 'quad control',
+  subgroupRotate: 'subgroup rotation',
+  deviceGroups: 'groups of devices',
 };
 
 export type Capabilities = { -readonly [Name in keyof typeof CAPABILITIES]: boolean };

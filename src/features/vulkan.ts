@@ -2,10 +2,17 @@
  * The features of Vulkan that have no lowering, and what in a module needs each. They are checked as soon as a module is
  * read, so the passes of a target that lacks one never see it.
  */
+
+import { isSharedBlock } from '../analysis/alias.js';
 import type { Builtin, Modes, Stage } from '../ir/interface.js';
 import type { Inst, Variable } from '../ir/nodes.js';
+import { SPARSE } from '../ir/opcodes/images.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
+import { isImageOperation } from '../ir/opcodes/table.js';
 import { CLOCK_INTRINSICS } from '../ir/opcodes/vulkan/clock.js';
+import { INTERLOCK_INTRINSICS } from '../ir/opcodes/vulkan/interlock.js';
+import { SPARSE_INTRINSICS } from '../ir/opcodes/vulkan/sparse.js';
+import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../ir/opcodes/vulkan/subgroups.js';
 import type { Space, Type } from '../ir/types.js';
 import type { Capability } from './capabilities.js';
 
@@ -25,6 +32,24 @@ export interface Uses {
 export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
   bufferReferences: { type: ({ kind }) => kind === 'address' },
   shaderClock: { intrinsics: CLOCK_INTRINSICS },
+  sparseImages: {
+    intrinsics: SPARSE_INTRINSICS,
+    instruction: ({ op, imm }) => (imm & SPARSE) !== 0 && isImageOperation(op),
+  },
+  barycentrics: {
+    builtins: ['barycentrics', 'linearBarycentrics'],
+    variable: ({ decorations }) => decorations.interpolation === 'pervertex',
+  },
+  shadingRate: { builtins: ['shadingRate', 'primitiveShadingRate'] },
+  fragmentDensity: { builtins: ['fragSize', 'fragInvocationCount'] },
+  interlock: { intrinsics: INTERLOCK_INTRINSICS, modes: ['interlock'] },
+  stencilExport: { builtins: ['fragStencilRef'] },
+  postDepthCoverage: { modes: ['postDepthCoverage'] },
+  computeDerivatives: { modes: ['derivativeGroup'] },
+  workgroupLayouts: { variable: ({ pointer }) => isSharedBlock(pointer) },
+  quadControl: { intrinsics: QUAD_INTRINSICS, modes: ['fullQuads', 'quadDerivatives'] },
+  subgroupRotate: { intrinsics: ROTATE_INTRINSICS },
+  deviceGroups: { builtins: ['deviceIndex'] },
 };
 
 export const VULKAN_FEATURE_NAMES = Object.keys(VULKAN_FEATURES) as Capability[];

@@ -25,7 +25,8 @@ export function isArrayed(stage: Stage, space: Space): boolean {
 }
 
 export function typePerVertex({ type, space, decorations }: Variable, stage: Stage): Type {
-  return isArrayed(stage, space) && !decorations.patch && type.kind === 'array' ? type.element : type;
+  const hasVertices = isArrayed(stage, space) ? !decorations.patch : decorations.interpolation === 'pervertex';
+  return hasVertices && type.kind === 'array' ? type.element : type;
 }
 
 export function locationCount(type: Type): number {

@@ -33,6 +33,10 @@ export interface ImageOperands {
   component?: Inst;
   /** The four components that `imageStore` writes. */
   texel?: Inst;
+  /** The constant `true`. With it, the result is a struct of a residency code and what the operation otherwise gives. */
+  sparse?: Inst;
+  /** For a sparse `gather`, an array with an offset for each of the four texels. */
+  offsets?: Inst;
 }
 
 export function imageOperands(inst: Inst): ImageOperands {

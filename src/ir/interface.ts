@@ -76,6 +76,14 @@ export type Builtin =
   | 'subgroupInvocationId'
   | 'numSubgroups'
   | 'subgroupId'
+  | 'deviceIndex'
+  | 'barycentrics'
+  | 'linearBarycentrics'
+  | 'shadingRate'
+  | 'primitiveShadingRate'
+  | 'fragSize'
+  | 'fragInvocationCount'
+  | 'fragStencilRef'
   // Only the signature of an entry point has these two.
   | 'workgroupIndex'
   | 'globalInvocationIndex'
@@ -113,7 +121,10 @@ export interface Decorations extends Varying {
   path?: readonly (number | string)[];
   /** For a sampler that was split from a combined image, the name of that image. */
   samplerOf?: string;
-  /** For a variable in a buffer: its layout, or for an array of blocks that of one block. */
+  /**
+   * For a variable in a buffer: its layout, or for an array of blocks that of one block. All the workgroup variables that
+   * have a layout start at the same address.
+   */
   layout?: Layout;
   set?: number;
   binding?: number;
@@ -167,6 +178,11 @@ export interface Decorations extends Varying {
   referenced?: boolean;
 }
 
+/** Whether the invocations of an entry point run in quads, which derivatives and implicit levels of detail need. */
+export function hasDerivatives({ stage, modes }: { readonly stage: Stage; readonly modes: Modes }): boolean {
+  return stage === 'fragment' || modes.derivativeGroup !== undefined;
+}
+
 /** A float control for one bit width. The modes and the fast-math bits in `licences` are SPIR-V's. */
 export type FloatControl =
   | {
@@ -195,6 +211,16 @@ export interface Modes {
   /** SPIR-V output uses the Vulkan memory model, in which each access says how coherent it is. */
   vulkanMemoryModel?: boolean;
   earlyFragmentTests?: boolean;
+  /** The input `sampleMask` has only the samples that passed the early tests. */
+  postDepthCoverage?: boolean;
+  /** Which fragments exclude each other between `beginInterlock` and `endInterlock`, and whether they keep their order. */
+  interlock?: `${'pixel' | 'sample' | 'shading_rate'}_${'ordered' | 'unordered'}`;
+  /** Helper invocations fill every quad of fragments. */
+  fullQuads?: boolean;
+  /** Derivatives need only the invocations of their own quad to be active. */
+  quadDerivatives?: boolean;
+  /** How the invocations of a workgroup form quads. Without this, only a fragment shader has derivatives. */
+  derivativeGroup?: 'quads' | 'linear';
   depth?: 'any' | 'greater' | 'less' | 'unchanged';
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */
   originLowerLeft?: boolean;

@@ -89,7 +89,8 @@ export type Precision = 'low' | 'medium' | 'high';
 export interface Varying {
   location?: number;
   component?: number;
-  interpolation?: 'smooth' | 'flat' | 'noperspective';
+  /** A `pervertex` fragment input is an array of the values at the vertices of its primitive. */
+  interpolation?: 'smooth' | 'flat' | 'noperspective' | 'pervertex';
   sampling?: 'centroid' | 'sample';
   invariant?: boolean;
   patch?: boolean;

@@ -26,7 +26,7 @@ const ACCEPTS: { readonly [Name in keyof Decorations]?: (value: unknown) => bool
   builtin: isString,
   block: isString,
   path: Array.isArray,
-  interpolation: isOneOf('smooth', 'flat', 'noperspective'),
+  interpolation: isOneOf('smooth', 'flat', 'noperspective', 'pervertex'),
   precision: isOneOf('low', 'medium', 'high'),
 };
 

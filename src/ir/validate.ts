@@ -190,7 +190,9 @@ class Validator {
     } else if (inst.op === Op.intrinsic) {
       this.expect(this.runsOnlyIn(inst.intrinsicRow.stages), inst, 'is in the wrong stage');
     } else if (inst.op === Op.sample) {
-      this.expect(this.runsOnlyIn(['fragment']) || !hasImplicitLod(inst), inst, 'needs a level of detail');
+      const inQuads =
+        this.runsOnlyIn(['fragment']) || this.module.entryPoints.some(({ modes }) => modes.derivativeGroup);
+      this.expect(inQuads || !hasImplicitLod(inst), inst, 'needs a level of detail');
     }
   }
 

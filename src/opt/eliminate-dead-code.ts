@@ -8,6 +8,7 @@
  * Vectors are marked by component, and an operand that only fills a dead component becomes `undef`.
  */
 
+import { isSharedBlock } from '../analysis/alias.js';
 import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
@@ -37,6 +38,7 @@ export function eliminateDeadCode(module: Module, { keepLoops }: DeadCodeOptions
 
 /** Whether only this shader's own loads can see what is stored in a variable. */
 function isInternal(root: Inst): boolean {
+  if (isSharedBlock(root)) return false;
   return root.op === Op.var || (root.op === Op.global && (root.space === 'private' || root.space === 'workgroup'));
 }
 

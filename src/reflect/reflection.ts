@@ -68,7 +68,7 @@ export interface StageVariable {
   /** Which blend source a colour output is. */
   index?: number;
   /** Left out for perspective-correct interpolation. */
-  interpolation?: 'flat' | 'noperspective';
+  interpolation?: 'flat' | 'noperspective' | 'pervertex';
   /** `either` is WGSL's, for a flat varying that may come from the first or the last vertex. */
   sampling?: 'centroid' | 'sample' | 'either';
   /** Whether the compiled code uses the variable. An unused attribute needs no vertex buffer. */

@@ -63,6 +63,14 @@ export const BUILTINS = new TwoWay<Builtin, SpvBuiltIn>(() => [
   ['subgroupInvocationId', SpvBuiltIn.SubgroupLocalInvocationId],
   ['numSubgroups', SpvBuiltIn.NumSubgroups],
   ['subgroupId', SpvBuiltIn.SubgroupId],
+  ['deviceIndex', SpvBuiltIn.DeviceIndex],
+  ['barycentrics', SpvBuiltIn.BaryCoordKHR],
+  ['linearBarycentrics', SpvBuiltIn.BaryCoordNoPerspKHR],
+  ['shadingRate', SpvBuiltIn.ShadingRateKHR],
+  ['primitiveShadingRate', SpvBuiltIn.PrimitiveShadingRateKHR],
+  ['fragSize', SpvBuiltIn.FragSizeEXT],
+  ['fragInvocationCount', SpvBuiltIn.FragInvocationCountEXT],
+  ['fragStencilRef', SpvBuiltIn.FragStencilRefEXT],
 ]);
 
 export const DIMS = new TwoWay<ImageDim, Dim>(() => [
@@ -122,6 +130,17 @@ export const PLAIN_MODES: readonly ModeRow[] = [
   [ExecutionMode.VertexOrderCw, 'vertexOrder', 'cw'],
   [ExecutionMode.VertexOrderCcw, 'vertexOrder', 'ccw'],
   [ExecutionMode.PointMode, 'pointMode', true],
+  [ExecutionMode.PostDepthCoverage, 'postDepthCoverage', true],
+  [ExecutionMode.PixelInterlockOrderedEXT, 'interlock', 'pixel_ordered'],
+  [ExecutionMode.PixelInterlockUnorderedEXT, 'interlock', 'pixel_unordered'],
+  [ExecutionMode.SampleInterlockOrderedEXT, 'interlock', 'sample_ordered'],
+  [ExecutionMode.SampleInterlockUnorderedEXT, 'interlock', 'sample_unordered'],
+  [ExecutionMode.ShadingRateInterlockOrderedEXT, 'interlock', 'shading_rate_ordered'],
+  [ExecutionMode.ShadingRateInterlockUnorderedEXT, 'interlock', 'shading_rate_unordered'],
+  [ExecutionMode.RequireFullQuadsKHR, 'fullQuads', true],
+  [ExecutionMode.QuadDerivativesKHR, 'quadDerivatives', true],
+  [ExecutionMode.DerivativeGroupQuadsKHR, 'derivativeGroup', 'quads'],
+  [ExecutionMode.DerivativeGroupLinearKHR, 'derivativeGroup', 'linear'],
 ];
 
 /** The float controls, each with the capability that it takes. */

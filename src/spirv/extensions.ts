@@ -14,6 +14,7 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
   ['SPV_EXT_shader_viewport_index_layer', 'vertexLayers'],
   ['SPV_KHR_16bit_storage', 'storage16'],
   ['SPV_KHR_8bit_storage', 'storage8'],
+  ['SPV_KHR_device_group', 'deviceGroups'],
   ['SPV_KHR_float_controls', 'floatControls'],
   ['SPV_KHR_float_controls2', 'floatControls'],
   ['SPV_KHR_maximal_reconvergence', 'reconvergence'],

@@ -5,4 +5,25 @@ import { SpvCapability } from './enums.generated.js';
 export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]])[] = [
   ['bufferReferences', SpvCapability.PhysicalStorageBufferAddresses],
   ['shaderClock', SpvCapability.ShaderClockKHR],
+  ['sparseImages', SpvCapability.SparseResidency],
+  ['barycentrics', SpvCapability.FragmentBarycentricKHR],
+  ['shadingRate', SpvCapability.FragmentShadingRateKHR],
+  ['fragmentDensity', SpvCapability.FragmentDensityEXT],
+  [
+    'interlock',
+    SpvCapability.FragmentShaderPixelInterlockEXT,
+    SpvCapability.FragmentShaderSampleInterlockEXT,
+    SpvCapability.FragmentShaderShadingRateInterlockEXT,
+  ],
+  ['stencilExport', SpvCapability.StencilExportEXT],
+  ['postDepthCoverage', SpvCapability.SampleMaskPostDepthCoverage],
+  ['computeDerivatives', SpvCapability.ComputeDerivativeGroupQuadsKHR, SpvCapability.ComputeDerivativeGroupLinearKHR],
+  [
+    'workgroupLayouts',
+    SpvCapability.WorkgroupMemoryExplicitLayoutKHR,
+    SpvCapability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
+    SpvCapability.WorkgroupMemoryExplicitLayout16BitAccessKHR,
+  ],
+  ['quadControl', SpvCapability.QuadControlKHR],
+  ['subgroupRotate', SpvCapability.GroupNonUniformRotateKHR],
 ];

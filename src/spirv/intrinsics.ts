@@ -31,4 +31,11 @@ export const SPIRV_INTRINSICS: IntrinsicTable<SpirvIntrinsic> = {
 
   subgroupClock: { opcode: Spv.ReadClockKHR, scope: Scope.Subgroup },
   deviceClock: { opcode: Spv.ReadClockKHR, scope: Scope.Device },
+  texelsResident: { opcode: Spv.ImageSparseTexelsResident },
+  // The execution mode decides which capability the interlock takes.
+  beginInterlock: { opcode: Spv.BeginInvocationInterlockEXT, capabilities: [] },
+  endInterlock: { opcode: Spv.EndInvocationInterlockEXT, capabilities: [] },
+  quadAll: { opcode: Spv.GroupNonUniformQuadAllKHR },
+  quadAny: { opcode: Spv.GroupNonUniformQuadAnyKHR },
+  subgroupRotate: { opcode: Spv.GroupNonUniformRotateKHR, scope: Scope.Subgroup },
 };

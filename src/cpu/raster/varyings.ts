@@ -88,6 +88,6 @@ function interpolateScalar(source: Source, primitive: Primitive, weights: Weight
   if (interpolation === 'flat' || typeof a !== 'number' || (a === b && a === c)) return a;
   if (typeof b !== 'number') return b;
   if (typeof c !== 'number') return c;
-  const weight = weights[interpolation];
+  const weight = interpolation === 'noperspective' ? weights.noperspective : weights.smooth;
   return wrapper(type)(a * weight[0] + b * weight[1] + c * weight[2]);
 }

@@ -2,6 +2,7 @@
  * Arithmetic, comparisons and conversions. In SPIR-V the opcode says whether an integer is signed and its type hardly
  * matters; in the IR only the type does. So operands are cast to what the opcode means, and `Reader.run` casts back.
  */
+
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS, NUMBERS } from '../../ir/opcodes/info.js';
@@ -9,6 +10,7 @@ import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/
 import { scalarType, U32, vectorOf } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
+import { addSaturating } from '../shared/add-saturating.js';
 import { bitcastAddress } from './addresses.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
@@ -99,7 +101,7 @@ function extended(signedness: 'int' | 'uint', low: Op, high: Op): Handler {
 }
 
 /** Reads an integer dot product, widening the components to the result first. A scalar operand packs four bytes. */
-function integerDot(...sides: ('int' | 'uint')[]): Handler {
+function integerDot(...sides: ('int' | 'uint')[]): (r: Reader) => Inst {
   return (r) => {
     const { b } = r;
     const { scalar } = r.componentResult(INTEGERS);
@@ -108,6 +110,14 @@ function integerDot(...sides: ('int' | 'uint')[]): Handler {
       return b.convert(value.type.kind === 'scalar' ? unpackBytes(r, value) : value, scalar);
     });
     return b.emit(Op.dot, scalar, [x, y]);
+  };
+}
+
+function accumulatingDot(...sides: ('int' | 'uint')[]): Handler {
+  const dot = integerDot(...sides);
+  return (r) => {
+    const sum = r.integer(5, sides[0]);
+    return r.b.cast(addSaturating(r.b, r.b.cast(dot(r), sum.type), sum), r.resultType);
   };
 }
 
@@ -144,6 +154,9 @@ export const ARITHMETIC: Handlers = {
   [Spv.SDot]: integerDot('int', 'int'),
   [Spv.UDot]: integerDot('uint', 'uint'),
   [Spv.SUDot]: integerDot('int', 'uint'),
+  [Spv.SDotAccSat]: accumulatingDot('int', 'int'),
+  [Spv.UDotAccSat]: accumulatingDot('uint', 'uint'),
+  [Spv.SUDotAccSat]: accumulatingDot('int', 'uint'),
 
   [Spv.FOrdNotEqual]: comparison(lessOrGreater),
   [Spv.FUnordEqual]: comparison((r, x, y) => r.b.op(Op.not, lessOrGreater(r, x, y))),

@@ -81,6 +81,14 @@ const RULES: Partial<Record<Builtin, Rule>> = {
   subgroupInvocationId: { type: U32, input: STAGES, name: 'SubgroupInvocationID' },
   numSubgroups: { type: U32, input: COMPUTE },
   subgroupId: { type: U32, input: COMPUTE, name: 'SubgroupID' },
+  deviceIndex: { type: I32, input: STAGES },
+  barycentrics: { type: vectorOf(F32, 3), input: FRAGMENT, name: 'BaryCoordEXT' },
+  linearBarycentrics: { type: vectorOf(F32, 3), input: FRAGMENT, name: 'BaryCoordNoPerspEXT' },
+  shadingRate: { type: I32, input: FRAGMENT, name: 'ShadingRateEXT' },
+  primitiveShadingRate: { type: I32, output: ['vertex', 'geometry'], name: 'PrimitiveShadingRateEXT' },
+  fragSize: { type: vectorOf(I32, 2), input: FRAGMENT, name: 'FragSizeEXT' },
+  fragInvocationCount: { type: I32, input: FRAGMENT, name: 'FragInvocationCountEXT' },
+  fragStencilRef: { type: I32, output: FRAGMENT, name: 'FragStencilRefARB' },
 };
 
 /** Returns `wanted` with the array lengths of `declared`, or undefined if they differ in more than signedness. */
@@ -141,9 +149,9 @@ export function subgroupSize(r: Reader): Inst {
   return loadBuiltin(r, SpvBuiltIn.SubgroupSize, U32);
 }
 
-/** For a built-in that the IR lacks, returns a function that computes it at the start of the entry point. */
-export function computedBuiltin(number: SpvBuiltIn): ((r: Reader) => Inst) | undefined {
-  if (number === SpvBuiltIn.DeviceIndex) return ({ b }) => b.int(0);
+/** For a built-in that needs no variable, returns a function that computes it at the start of the entry point. */
+export function computedBuiltin({ hasOneDevice }: Reader, number: SpvBuiltIn): ((r: Reader) => Inst) | undefined {
+  if (number === SpvBuiltIn.DeviceIndex && hasOneDevice) return ({ b }) => b.int(0);
   if (number < SpvBuiltIn.SubgroupEqMask || number > SpvBuiltIn.SubgroupLtMask) return undefined;
   const mask = BALLOT_MASKS[spirvName('BuiltIn', number).slice('Subgroup'.length, -'Mask'.length)];
   return (r) => mask(r.b, [subgroupInvocation(r), subgroupSize(r)]);

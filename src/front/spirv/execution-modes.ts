@@ -16,12 +16,17 @@ import type { TypeReader } from './types.js';
 const IMPLIED_MODES: readonly ExecutionMode[] = [
   ExecutionMode.OriginUpperLeft,
   ExecutionMode.DepthReplacing,
+  ExecutionMode.StencilRefReplacingEXT,
   ExecutionMode.Xfb,
   ExecutionMode.LocalSizeHint,
   ExecutionMode.LocalSizeHintId,
 ];
 
-const IN_ANY_STAGE: readonly (keyof Modes)[] = ['maximalReconvergence', 'subgroupUniformControlFlow'];
+const IN_ANY_STAGE: readonly (keyof Modes)[] = [
+  'maximalReconvergence',
+  'subgroupUniformControlFlow',
+  'quadDerivatives',
+];
 
 const TESSELLATION: readonly (keyof Modes)[] = [
   'inputPrimitive',
@@ -32,7 +37,16 @@ const TESSELLATION: readonly (keyof Modes)[] = [
 ];
 
 const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
-  fragment: ['earlyFragmentTests', 'originLowerLeft', 'pixelCenterInteger', 'depth'],
+  fragment: [
+    'earlyFragmentTests',
+    'originLowerLeft',
+    'pixelCenterInteger',
+    'depth',
+    'postDepthCoverage',
+    'interlock',
+    'fullQuads',
+  ],
+  compute: ['derivativeGroup'],
   geometry: ['inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations'],
   tess_control: TESSELLATION,
   tess_evaluation: TESSELLATION,

@@ -1,14 +1,16 @@
 /** Reads image instructions. SPIR-V packs the layer and projector into the coordinate, and the IR separates them. */
+
 import type { ImageOperands } from '../../ir/image-operands.js';
+import { hasDerivatives } from '../../ir/interface.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op, Reach } from '../../ir/op.js';
 import { axisCount, coordinateCount } from '../../ir/opcodes/images.js';
-import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { componentCount, isInteger, scalarOf } from '../../ir/type-queries.js';
+import { FLOATS, INTEGERS, isOf } from '../../ir/opcodes/info.js';
+import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
-import { hasLevels } from '../../spirv/images.js';
+import { hasLevels, SPARSE_FORMS } from '../../spirv/images.js';
 import { reachOf } from '../shared/memory-order.js';
 import { Unsupported } from './binary.js';
 import { loadFrom } from './memory.js';
@@ -21,8 +23,12 @@ const SHARED = ImageOperandBit.NonPrivateTexel | ImageOperandBit.VolatileTexel;
 /** The image operand bits that are followed by no operand. */
 const HINTS = SHARED | ImageOperandBit.SignExtend | ImageOperandBit.ZeroExtend | ImageOperandBit.Nontemporal;
 
-/** The IR's image operands, plus the four offsets of a gather, which the IR lacks. */
-type Operands = ImageOperands & { offsets?: Inst };
+/** The opcode of the current instruction, or for a sparse one that of its ordinary form. */
+function plainOpcode({ binary }: Reader): Spv {
+  return SPARSE_FORMS.fromSpirv(binary.opcode) ?? binary.opcode;
+}
+
+const isSparse = (r: Reader): boolean => plainOpcode(r) !== r.binary.opcode;
 
 function imageAt(r: Reader, i: number): [Inst, ImageType] {
   const image = r.value(i);
@@ -35,7 +41,7 @@ function widened(r: Reader, i: number, isFloat: boolean): Inst {
   return r.b.convert(r.components(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
 }
 
-function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projected = false): Operands {
+function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projected = false): ImageOperands {
   const { b } = r;
   const type = image.imageType;
   const position = widened(r, i, sampled);
@@ -43,14 +49,14 @@ function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projecte
   const isLayered = type.arrayed || (type.dim === 'cube' && !sampled);
   if (componentCount(position.type) < count + Number(isLayered || projected) || (isLayered && projected))
     b.mismatch([type, position.type]);
-  const operands: Operands = { image, coord: b.swizzle(position, COMPONENTS.slice(0, count)) };
+  const operands: ImageOperands = { image, coord: b.swizzle(position, COMPONENTS.slice(0, count)) };
   if (isLayered) operands.layer = b.swizzle(position, [count]);
   if (projected) operands.projector = b.swizzle(position, [count]);
   return operands;
 }
 
 /** Adds the optional image operands that the mask at word `i` lists, if there is a mask. */
-function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean): Operands {
+function withOptions(r: Reader, operands: ImageOperands, i: number, sampled: boolean): ImageOperands {
   const mask = i < r.binary.length ? r.binary.word(i) : 0;
   let next = i + 1;
   let reach = Reach.invocation;
@@ -77,22 +83,31 @@ function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean)
   return operands;
 }
 
-function sampledAt(r: Reader, projected = false): Operands {
+function sampledAt(r: Reader, projected = false): ImageOperands {
   const [image, type] = imageAt(r, 3);
   if (type.usage !== 'combined' || type.multisampled || type.dim === 'buffer') r.b.mismatch([type]);
   return addressed(r, image, 4, true, projected);
 }
 
 /** Converts a texel to the result type, which may have fewer components, or another width or signedness. */
-function fitted(r: Reader, texel: Inst): Inst {
+function fitted(r: Reader, texel: Inst, type = r.resultType): Inst {
   texel.flags = r.b.flags = r.flagsOf(r.binary.word(2));
-  const scalar = scalarOf(texel.type);
-  const type = r.componentResult(isInteger(scalar) ? INTEGERS : FLOATS);
-  if (type.length > componentCount(texel.type)) r.b.mismatch([texel.type], type);
+  const isAlike = isScalarOrVector(type) && isOf(type, isInteger(scalarOf(texel.type)) ? INTEGERS : FLOATS);
+  if (!isAlike || type.length > componentCount(texel.type)) return r.b.mismatch([texel.type], type);
   return r.b.convert(r.b.swizzle(texel, COMPONENTS.slice(0, type.length)), type.scalar);
 }
 
-function withComparison(r: Reader, operands: Operands): void {
+/** Builds a lookup. A sparse one gives a struct of a residency code and the texel. */
+function lookUp(r: Reader, op: Op, operands: ImageOperands): Inst {
+  const { b } = r;
+  if (!isSparse(r)) return fitted(r, b.image(op, operands));
+  const type = r.resultType;
+  if (type.kind !== 'struct' || type.members.length !== 2) return b.mismatch([operands.image.type], type);
+  const [code, texel] = b.parts(b.image(op, { ...operands, sparse: b.bool(true) }));
+  return b.construct(type, [b.cast(code, type.members[0].type), fitted(r, texel, type.members[1].type)]);
+}
+
+function withComparison(r: Reader, operands: ImageOperands): void {
   const { texel, dim } = operands.image.imageType;
   if (texel.class !== 'float' || dim === '3d') r.b.mismatch([operands.image.type]);
   operands.compare = widened(r, 5, true);
@@ -100,7 +115,7 @@ function withComparison(r: Reader, operands: Operands): void {
 
 /** Reads any of the eight `OpImageSample…` opcodes. From the first, bit 0 is explicit, 1 is Dref and 2 is Proj. */
 function sample(r: Reader): Inst {
-  const variant = r.binary.opcode - Spv.ImageSampleImplicitLod;
+  const variant = plainOpcode(r) - Spv.ImageSampleImplicitLod;
   const isExplicit = (variant & 1) !== 0;
   const compares = (variant & 2) !== 0;
   const operands = withOptions(r, sampledAt(r, (variant & 4) !== 0), compares ? 6 : 5, true);
@@ -113,11 +128,11 @@ function sample(r: Reader): Inst {
     operands.offsets
   )
     r.binary.invalid(`${r.binary.name} has the wrong operands for its level of detail`);
-  if (!isExplicit && r.module.stage !== 'fragment') {
+  if (!isExplicit && !hasDerivatives(r.module)) {
     operands.lod = r.b.number(F32, 0);
     operands.bias = operands.minLod = undefined;
   }
-  return fitted(r, r.b.image(Op.sample, operands));
+  return lookUp(r, Op.sample, operands);
 }
 
 function gather(r: Reader): Inst {
@@ -125,12 +140,14 @@ function gather(r: Reader): Inst {
   const { offsets, ...operands } = withOptions(r, sampledAt(r), 6, true);
   const { dim, texel } = operands.image.imageType;
   if (dim !== '2d' && dim !== 'cube' && dim !== 'rect') b.mismatch([operands.image.type]);
-  if (r.binary.opcode === Spv.ImageDrefGather) withComparison(r, operands);
+  if (plainOpcode(r) === Spv.ImageDrefGather) withComparison(r, operands);
   else operands.component = r.specializable(5, I32);
   if (operands.component && (constantIndex(operands.component) ?? 0) >>> 0 > 3)
     r.binary.invalid('a texel has only 4 components');
-  if (!offsets) return fitted(r, b.image(Op.gather, operands));
+  if (!offsets) return lookUp(r, Op.gather, operands);
   if (offsets.type.kind !== 'array' || offsets.type.length !== 4) b.mismatch([offsets.type]);
+  // Separate gathers would touch more texels, which a residency code would show.
+  if (isSparse(r)) return lookUp(r, Op.gather, { ...operands, offsets });
   // Four offsets take four gathers. The last component of each is the texel at its offset.
   const gatherAt = (offset: Inst): Inst =>
     b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) });
@@ -139,7 +156,7 @@ function gather(r: Reader): Inst {
 }
 
 /** In the IR, the `lod` operand is present exactly when the image has mip levels. */
-function withLevel(r: Reader, operands: Operands): Operands {
+function withLevel(r: Reader, operands: ImageOperands): ImageOperands {
   const lod = operands.lod ?? r.b.int(0);
   const type = operands.image.imageType;
   if (type.usage === 'storage' && lod !== r.b.int(0)) throw new Unsupported('a level of a storage image');
@@ -150,8 +167,8 @@ function withLevel(r: Reader, operands: Operands): Operands {
 function fetch(r: Reader): Inst {
   const [image, type] = imageAt(r, 3);
   const isRead = type.usage === 'storage' || type.dim === 'subpass';
-  if (isRead !== (r.binary.opcode === Spv.ImageRead) || (type.dim === 'cube' && !isRead)) r.b.mismatch([type]);
-  return fitted(r, r.b.image(Op.fetch, withLevel(r, withOptions(r, addressed(r, image, 4, false), 5, false))));
+  if (isRead !== (plainOpcode(r) === Spv.ImageRead) || (type.dim === 'cube' && !isRead)) r.b.mismatch([type]);
+  return lookUp(r, Op.fetch, withLevel(r, withOptions(r, addressed(r, image, 4, false), 5, false)));
 }
 
 function write(r: Reader): void {
@@ -186,7 +203,7 @@ function queryLod(r: Reader): Inst {
   const [image, type] = imageAt(r, 3);
   const position = widened(r, 4, true);
   const components = coordinateCount(type, true);
-  if (!hasLevels(type) || componentCount(position.type) < components || r.module.stage !== 'fragment')
+  if (!hasLevels(type) || componentCount(position.type) < components || !hasDerivatives(r.module))
     r.b.mismatch([type, position.type]);
   return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, COMPONENTS.slice(0, components)) }));
 }

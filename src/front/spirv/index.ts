@@ -28,6 +28,8 @@ export interface SpirvOptions {
   zeroing?: Zeroing;
   /** The API that the module is for. Left out, the module's own declarations tell. */
   dialect?: Api | 'es';
+  /** The target has no groups of devices, so the index of the device is 0. */
+  hasOneDevice?: boolean;
   /** The API to assume if the declarations give no stronger evidence. */
   apiChoice?: ApiChoice;
 }
@@ -54,6 +56,7 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
     module.declaredCapabilities.set(binary.word(1), binary.span);
   }
   const r = new Reader(binary, survey, module, zeroing);
+  r.hasOneDevice = options.hasOneDevice ?? false;
   const variables = readDeclarations(r, entry, specialization);
   binary.seek(entry.at);
   module.entryPoint.fn = new FunctionReader(r).read(entry.id);

@@ -1,6 +1,8 @@
 /** Finds the handler for an instruction that neither branches nor calls. */
+
 import { getOrInsert } from '../../ir/collections.js';
 import { Spv } from '../../spirv/enums.generated.js';
+import { SPARSE_FORMS } from '../../spirv/images.js';
 import {
   ATOMIC_OPERATIONS,
   CORE_OPERATIONS,
@@ -45,6 +47,8 @@ const found: (Handler | undefined)[] = [];
 const foundInExtensions = new Map<Spv, Handler | undefined>();
 
 function search(opcode: Spv): Handler | undefined {
+  const plain = SPARSE_FORMS.fromSpirv(opcode);
+  if (plain) return IMAGES[plain];
   for (const handlers of BY_OPCODE) if (handlers[opcode]) return handlers[opcode];
   for (const [table, handlerOf] of BY_TABLE) {
     const reading = table.fromSpirv(opcode);

@@ -1,5 +1,5 @@
 /** Reads the instructions that belong to one stage, and the derivative, quad and subgroup instructions. */
-import type { Stage } from '../../ir/interface.js';
+import { hasDerivatives, type Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ALL_INTRINSICS, isIntrinsicName } from '../../ir/opcodes/all-intrinsics.js';
@@ -26,7 +26,10 @@ function inStage(stage: Stage, handler: Handler): Handler {
 }
 
 function derivative(op: Op, kind: Derivative): Handler {
-  return inStage('fragment', (r) => r.b.opWith(op, kind, [r.components(3, FLOATS)]));
+  return (r) => {
+    if (!hasDerivatives(r.module)) requireStage(r, 'fragment');
+    return r.b.opWith(op, kind, [r.components(3, FLOATS)]);
+  };
 }
 
 /** Wraps a handler to check that the scope, in word 3, is `Subgroup`. The other operands follow it. */

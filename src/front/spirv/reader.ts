@@ -55,6 +55,7 @@ function allowsInexact(mode: number): boolean {
 }
 
 export class Reader {
+  hasOneDevice = false;
   readonly b: CheckedBuilder;
   readonly scope: Scope;
   readonly origins: PointerOrigins;

@@ -68,7 +68,8 @@ function texelOf(format: string): ScalarType {
 export function addVarying(varying: Varying, kind: Decoration, operand: number): void {
   if (kind === Decoration.Location) varying.location = operand;
   else if (kind === Decoration.Component) varying.component = operand;
-  else if (kind === Decoration.Flat) varying.interpolation = 'flat';
+  else if (kind === Decoration.PerVertexKHR) varying.interpolation = 'pervertex';
+  else if (kind === Decoration.Flat && varying.interpolation !== 'pervertex') varying.interpolation = 'flat';
   else if (kind === Decoration.NoPerspective) varying.interpolation ??= 'noperspective';
   else if (kind === Decoration.Sample) varying.sampling = 'sample';
   else if (kind === Decoration.Centroid) varying.sampling ??= 'centroid';

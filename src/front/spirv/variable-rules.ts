@@ -64,6 +64,10 @@ export function isBuffer({ storageClass }: Declaration): boolean {
   return BUFFERS.includes(storageClass);
 }
 
+export function hasLayout(declared: Declaration): boolean {
+  return isBuffer(declared) || (declared.space === 'workgroup' && declared.members !== undefined);
+}
+
 function addDecoration(decorations: Decorations, kind: Decoration, operand: number): void {
   if (kind === Decoration.DescriptorSet) decorations.set = operand;
   else if (kind === Decoration.Binding) decorations.binding = operand;
@@ -76,7 +80,13 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
 }
 
 /** These decorations are dropped from anything but a resource, since the passes would otherwise act on them. */
-const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.NonWritable, Decoration.NonReadable];
+const OF_RESOURCES = [
+  Decoration.Aliased,
+  Decoration.DescriptorSet,
+  Decoration.Binding,
+  Decoration.NonWritable,
+  Decoration.NonReadable,
+];
 
 export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
   const decorations = noDecorations();
@@ -124,7 +134,8 @@ export function checkContents({ binary, module }: Reader, declared: Declaration)
   )
     binary.fail(`a set or a binding may be at most ${MOST_BINDINGS}`);
   if (type.opaque && storageClass !== StorageClass.UniformConstant && !isBuffer(declared)) throw unlegalized();
-  if (space === 'workgroup' && members !== undefined) throw new Unsupported('workgroup memory with a layout');
+  if (space === 'workgroup' && members !== undefined && type !== inner)
+    throw new Unsupported('an array of blocks in workgroup memory');
   const error = contentError(declared);
   if (error) binary.invalid(`a variable of the storage class ${spirvName('StorageClass', storageClass)} ${error}`);
 }

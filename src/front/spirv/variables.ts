@@ -20,7 +20,7 @@ import {
   type Declaration,
   declarationAt,
   decorationsOf,
-  isBuffer,
+  hasLayout,
   noDecorations,
 } from './variable-rules.js';
 import { checkDecorations, checkVarying } from './varying-rules.js';
@@ -86,7 +86,7 @@ export class VariableReader {
       if (space === 'storage' && decorations.block.startsWith(COUNTER_BLOCK)) decorations.gathers = 'atomic-counters';
       if (!debugName && survey.nameOf(inner.id)) decorations.anonymous = true;
     }
-    if (isBuffer(declared)) decorations.layout = this.layouts.ofBlock(inner, space === 'uniform');
+    if (hasLayout(declared)) decorations.layout = this.layouts.ofBlock(inner, space === 'uniform');
     const variable = r.module.addVariable(name, space, type.ir, decorations, binary.span);
     variable.pointer.flags = r.flagsOf(id);
     if (this.listed.has(id)) this.inInterface.add(variable);
@@ -141,7 +141,7 @@ export class VariableReader {
 
   private builtin(number: number, space: 'input' | 'output', type: Type, decorations: Decorations): Inst {
     const { r } = this;
-    const value = space === 'input' ? computedBuiltin(number) : undefined;
+    const value = space === 'input' ? computedBuiltin(r, number) : undefined;
     if (!value) return declareBuiltin(r, number, space, type, decorations);
     const { pointer } = r.module.addVariable(`gl_${spirvName('BuiltIn', number)}`, 'private', type, {}, r.binary.span);
     this.initializations.push({ pointer, value });

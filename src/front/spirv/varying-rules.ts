@@ -15,19 +15,22 @@ import type { Declaration } from './variable-rules.js';
 /** The most scalars in one input or output: far more than any device allows, but few enough to enumerate. */
 const MOST_SCALARS = 1 << 16;
 
+const FROM_EXTENSIONS: readonly Decoration[] = [Decoration.NonUniform, Decoration.PerVertexKHR];
+
 /** Whether a decoration is allowed on an input or output of the stage. */
 function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
   if (kind === Decoration.Index) return stage === 'fragment' && !isInput;
+  if (kind === Decoration.PerVertexKHR) return stage === 'fragment' && isInput;
   if (kind === Decoration.Patch) return stage === (isInput ? 'tess_evaluation' : 'tess_control');
   if (kind === Decoration.Stream) return stage === 'geometry' && !isInput;
   return kind !== Decoration.XfbBuffer || stage !== 'fragment';
 }
 
-/** Checks an input's or output's decorations. Those from extensions change its meaning, and the IR has none. */
+/** Checks an input's or output's decorations. One from an unknown extension may change its meaning. */
 export function checkDecorations({ binary, module }: Reader, { first }: Annotations, space: string): void {
   for (let each = first; each; each = each.next) {
     const { kind } = each;
-    if (kind > Decoration.MaxByteOffsetId && kind !== Decoration.NonUniform)
+    if (kind > Decoration.MaxByteOffsetId && !FROM_EXTENSIONS.includes(kind))
       throw unsupported('Decoration', kind, 'decoration');
     if (!belongs(kind, module.stage, space === 'input'))
       binary.invalid(
@@ -68,7 +71,8 @@ function typeError(
   const members = inner.ir.kind === 'struct' && !annotations.has(Decoration.Location) ? inner.ir.members : [];
   if (new Set(members.map(({ location }) => location === undefined)).size > 1) return 'lacks the location of a member';
   if (containsType(type.ir, (part) => part === BOOL)) return 'cannot hold a bool';
-  if (isArrayed(stage, space) && !isPerPatch && type.ir.kind !== 'array') return 'must be an array';
+  const hasVertices = isArrayed(stage, space) ? !isPerPatch : annotations.has(Decoration.PerVertexKHR);
+  if (hasVertices && type.ir.kind !== 'array') return 'must be an array';
   if (stage === 'vertex' && space === 'input' && inner.ir.kind === 'struct') return 'cannot be a struct';
   const isColor = stage === 'fragment' && space === 'output';
   return isColor && (!isScalarOrVector(inner.ir) || inner.ir.scalar.bits === 64) ? 'cannot be of this type' : undefined;

@@ -1,7 +1,21 @@
 /** Sampling, reading, writing and measuring images. `image-operands.ts` describes the operands. */
+import { getOrInsert } from '../collections.js';
 import { Op } from '../op.js';
-import { F32, I32, type ImageDim, type ImageType, imageOf, pointerTo, type Type, VOID, vectorOf } from '../types.js';
-import { Effect, type OpInfo } from './info.js';
+import {
+  arrayOf,
+  BOOL,
+  F32,
+  I32,
+  type ImageDim,
+  type ImageType,
+  imageOf,
+  pointerTo,
+  structOf,
+  type Type,
+  VOID,
+  vectorOf,
+} from '../types.js';
+import { Effect, type OpInfo, sameTypes } from './info.js';
 import { Trait } from './traits.js';
 
 /** The named operands, in the order of their bits in an instruction's immediate. */
@@ -19,6 +33,8 @@ export const IMAGE_OPERANDS = [
   'sample',
   'component',
   'texel',
+  'sparse',
+  'offsets',
 ] as const;
 
 export type ImageOperand = (typeof IMAGE_OPERANDS)[number];
@@ -53,6 +69,28 @@ export function coordinateCount(image: ImageType, sampled: boolean): number {
 }
 
 const COMPARE = imageOperandMask(['compare']);
+export const SPARSE = imageOperandMask(['sparse']);
+
+const sparseTypes = new Map<Type, Type>();
+
+function withResidency(type: Type): Type {
+  const members = [
+    { name: 'code', type: I32 },
+    { name: 'texel', type },
+  ];
+  return getOrInsert(sparseTypes, type, () => structOf('SparseTexel', members));
+}
+
+/** Structs are not interned, so any with the right members will do. */
+function hasResidency(given: Type, type: Type): boolean {
+  return (
+    given.kind === 'struct' &&
+    sameTypes(
+      given.members.map((member) => member.type),
+      [I32, type],
+    )
+  );
+}
 
 function operandType(name: ImageOperand, image: ImageType, sampled: boolean): Type {
   const scalar = sampled ? F32 : I32;
@@ -68,6 +106,10 @@ function operandType(name: ImageOperand, image: ImageType, sampled: boolean): Ty
       return I32;
     case 'texel':
       return vectorOf(image.texel, 4);
+    case 'sparse':
+      return BOOL;
+    case 'offsets':
+      return arrayOf(vectorOf(I32, 2), 4);
     default:
       return scalar;
   }
@@ -87,9 +129,14 @@ function entry(
       const fits = (name: ImageOperand, i: number): boolean =>
         allowed.includes(name) && operands[i] === operandType(name, image, sampled);
       const addressed = names.includes('coord') === allowed.includes('coord');
-      return names.length === operands.length && addressed && names.every(fits) && type === result(image, mask);
+      const plain = result(image, mask);
+      const gives = mask & SPARSE ? hasResidency(type, plain) : type === plain && !names.includes('offsets');
+      return names.length === operands.length && addressed && names.every(fits) && gives;
     },
-    result: (args, mask) => result(args[0].type as ImageType, mask),
+    result: (args, mask) => {
+      const plain = result(args[0].type as ImageType, mask);
+      return mask & SPARSE ? withResidency(plain) : plain;
+    },
     effects,
     traits: Trait.image,
   };
@@ -110,18 +157,18 @@ export const IMAGES = {
       texture === imageOf({ ...result, usage: 'texture', depth: texture.depth }) &&
       sampler.kind === 'sampler',
   },
-  /** Gives four components, or with `compare` one. Only a fragment shader may leave the level of detail implicit. */
+  /** Gives four components, or with `compare` one. Only a shader with derivatives may leave the level of detail implicit. */
   [Op.sample]: entry(
     true,
-    ['coord', 'layer', 'compare', 'projector', 'bias', 'lod', 'ddx', 'ddy', 'minLod', 'offset'],
+    ['coord', 'layer', 'compare', 'projector', 'bias', 'lod', 'ddx', 'ddy', 'minLod', 'offset', 'sparse'],
     (image, mask) => (mask & COMPARE ? F32 : texel(image)),
     Effect.convergent,
   ),
   /** Samples level 0 of a 2D or external image, with the coordinates kept half a texel inside its edges. */
   [Op.sampleClamped]: entry(true, ['coord'], texel),
-  [Op.gather]: entry(true, ['coord', 'layer', 'compare', 'offset', 'component'], texel),
+  [Op.gather]: entry(true, ['coord', 'layer', 'compare', 'offset', 'component', 'sparse', 'offsets'], texel),
   /** Reads one texel of any kind of image. Only a storage image can change between two fetches. */
-  [Op.fetch]: entry(false, [...ADDRESS, 'lod', 'offset'], texel, Effect.reads),
+  [Op.fetch]: entry(false, [...ADDRESS, 'lod', 'offset', 'sparse'], texel, Effect.reads),
   [Op.queryLod]: entry(true, ['coord'], () => vectorOf(F32, 2), Effect.convergent),
   [Op.imageStore]: entry(false, [...ADDRESS, 'texel'], () => VOID, Effect.writes),
   /** Returns the size in texels, without the number of array layers. */

@@ -1,7 +1,7 @@
 /** The type of a row of the tables of intrinsics. */
 import type { Stage } from '../interface.js';
-import type { Effect, Signature } from './info.js';
-import type { Trait } from './traits.js';
+import { Effect, type Signature } from './info.js';
+import { Trait } from './traits.js';
 
 export interface IntrinsicInfo extends Signature {
   /**
@@ -16,6 +16,8 @@ export interface IntrinsicInfo extends Signature {
   /** The stages that may use the intrinsic. If this is absent, all stages may. */
   readonly stages?: readonly Stage[];
 }
+
+export const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
 
 /** A row that knows its name. An instruction holds its row, so a bundle needs only the tables that it builds from. */
 export interface IntrinsicRow<Name extends string = string> extends IntrinsicInfo {

@@ -9,11 +9,8 @@
 import { isBytes, isScalarOrVector } from '../type-queries.js';
 import { BOOL, I32, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
 import { Effect, fixed, INTEGERS, type Signature, single, uniform } from './info.js';
-import { type IntrinsicInfo, intrinsicRows } from './intrinsic-row.js';
-import { Trait } from './traits.js';
+import { IN_SUBGROUP, type IntrinsicInfo, intrinsicRows } from './intrinsic-row.js';
 import type { VULKAN_INTRINSICS } from './vulkan/index.js';
-
-const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
 
 const pointsInto = (type: Type, spaces: readonly Space[]): boolean =>
   type.kind === 'pointer' && spaces.includes(type.space);

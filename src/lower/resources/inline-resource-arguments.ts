@@ -5,6 +5,7 @@
  *   call @f (access %a, %i)   =>   the body of @f
  */
 
+import { isSharedBlock } from '../../analysis/alias.js';
 import { holdsHandles } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
@@ -13,8 +14,9 @@ import { callsIn } from '../../ir/walk.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 
-function canBePassed({ op, type }: Inst): boolean {
-  if (holdsHandles(type)) return false;
+function canBePassed(arg: Inst): boolean {
+  const { op, type } = arg;
+  if (holdsHandles(type) || isSharedBlock(arg)) return false;
   return type.kind !== 'pointer' || (op !== Op.access && ['function', 'private', 'workgroup'].includes(type.space));
 }
 

@@ -15,6 +15,8 @@ const IN_EVERY_VERSION: (readonly Capability[])[] = [
   ['imageReadWithoutFormat', 'imageWriteWithoutFormat', 'int64Images', 'imageAtomics'],
   ['drawParameters', 'multiview', 'vertexLayers', 'interpolationFunctions', 'sampleShading', 'noPerspective'],
   ['clipDistances', 'dualSourceBlending', 'conservativeDepth', 'bufferReferences'],
+  ['shaderClock', 'sparseImages', 'barycentrics', 'shadingRate', 'fragmentDensity', 'interlock', 'stencilExport'],
+  ['postDepthCoverage', 'computeDerivatives', 'deviceGroups'],
 ];
 
 export const VULKAN_1_0 = profileOf(...IN_EVERY_VERSION);

@@ -2,7 +2,15 @@ import { describe, expect, it } from 'vitest';
 import { compileShader } from '../../../src/driver/compile.js';
 import { readGlsl } from '../../../src/driver/sources.js';
 import { codeTargetFor } from '../../../src/driver/targets.js';
-import { type CompileOptions, compile, profiles, spirvExtensions } from '../../../src/index.js';
+import {
+  type Capabilities,
+  type CompileOptions,
+  compile,
+  compileProgram,
+  profiles,
+  type Stage,
+  spirvExtensions,
+} from '../../../src/index.js';
 import { Decoded } from '../../targets/spirv/decode.js';
 
 const shader = (extensions: string, declarations: string, body: string): string =>
@@ -72,4 +80,187 @@ describe('the shader clock', () => {
     expect(spirvExtensions(profiles.spirv)).toContain('SPV_KHR_shader_clock');
     expect(spirvExtensions(profiles.wgsl)).not.toContain('SPV_KHR_shader_clock');
   });
+});
+
+const OUT = 'layout(location = 0) out vec4 color;';
+const BUFFER = 'layout(binding = 0) buffer B { uint data; };';
+const TEXTURE = 'layout(binding = 1) uniform sampler2D t;';
+
+/** Each row has a capability, a stage, a shader, the SPIR-V capability that it takes, and the line of its error. */
+const FEATURES: [keyof Capabilities, Stage, string, string, number][] = [
+  [
+    'sparseImages',
+    'fragment',
+    shader('ARB_sparse_texture2', OUT + TEXTURE, 'sparseTextureARB(t, vec2(0), color);'),
+    'SparseResidency',
+    5,
+  ],
+  [
+    'barycentrics',
+    'fragment',
+    shader(
+      'EXT_fragment_shader_barycentric',
+      `${OUT} layout(location = 0) pervertexEXT in int v[];`,
+      'color = vec4(v[2]);',
+    ),
+    'FragmentBarycentricKHR',
+    5,
+  ],
+  [
+    'shadingRate',
+    'vertex',
+    shader('EXT_fragment_shading_rate', '', 'gl_PrimitiveShadingRateEXT = gl_ShadingRateFlag4VerticalPixelsEXT;'),
+    'FragmentShadingRateKHR',
+    5,
+  ],
+  [
+    'fragmentDensity',
+    'fragment',
+    shader('EXT_fragment_invocation_density', OUT, 'color.xy = gl_FragSizeEXT;'),
+    'FragmentDensityEXT',
+    5,
+  ],
+  [
+    'interlock',
+    'fragment',
+    shader('ARB_fragment_shader_interlock', '', 'beginInvocationInterlockARB();\nendInvocationInterlockARB();'),
+    'FragmentShaderPixelInterlockEXT',
+    5,
+  ],
+  [
+    'stencilExport',
+    'fragment',
+    shader('ARB_shader_stencil_export', '', 'gl_FragStencilRefARB = 1;'),
+    'StencilExportEXT',
+    5,
+  ],
+  [
+    'postDepthCoverage',
+    'fragment',
+    shader('ARB_post_depth_coverage', 'layout(post_depth_coverage) in;', ''),
+    'SampleMaskPostDepthCoverage',
+    4,
+  ],
+  [
+    'computeDerivatives',
+    'compute',
+    shader('KHR_compute_shader_derivatives', 'layout(local_size_x = 4, derivative_group_linearKHR) in;', ''),
+    'ComputeDerivativeGroupLinearKHR',
+    4,
+  ],
+  [
+    'workgroupLayouts',
+    'compute',
+    shader('EXT_shared_memory_block', 'shared S { uint s; };', 's = 1;'),
+    'WorkgroupMemoryExplicitLayoutKHR',
+    5,
+  ],
+  [
+    'quadControl',
+    'fragment',
+    shader('EXT_shader_quad_control', OUT, 'color.r = float(subgroupQuadAny(gl_FrontFacing));'),
+    'QuadControlKHR',
+    5,
+  ],
+  [
+    'subgroupRotate',
+    'compute',
+    shader('KHR_shader_subgroup_rotate', BUFFER, 'data = subgroupRotate(data, 1);'),
+    'GroupNonUniformRotateKHR',
+    5,
+  ],
+  ['deviceGroups', 'compute', shader('EXT_device_group', BUFFER, 'data = gl_DeviceIndex;'), 'DeviceGroup', 5],
+];
+
+describe.each(FEATURES)('the capability %s', (capability, stage, source, inSpirv, line) => {
+  it('is declared in SPIR-V, also by way of the IR', () => {
+    expect(toSpirv(source, { stage }).capabilities).toContain(inSpirv);
+    const { code } = compile(source, { stage, target: 'ir' });
+    expect(toSpirv(code, { stage, language: 'ir' }).capabilities).toContain(inSpirv);
+  });
+
+  it('is an error at its line on a target that lacks it', () => {
+    expect(() => compile(source, { stage })).toThrow(new RegExp(`:${line}:.* lacks the capability '${capability}'`));
+  });
+});
+
+const accesses = ({ code }: Decoded): string =>
+  code.filter((name) => /Load|Store|Interlock|Image/.test(name)).join(' ');
+
+describe('the optimizer', () => {
+  it('moves no access across the ends of a critical section', () => {
+    const body = 'data++;\nbeginInvocationInterlockARB();\ndata++;\nendInvocationInterlockARB();\ndata++;';
+    expect(accesses(toSpirv(shader('ARB_fragment_shader_interlock', BUFFER, body)))).toBe(
+      'Load Store BeginInvocationInterlockEXT Load Store EndInvocationInterlockEXT Load Store',
+    );
+  });
+
+  it('merges a sparse lookup only with another sparse one', () => {
+    const body = `vec4 a, b;
+      bool same = sparseTextureARB(t, vec2(0), a) == sparseTextureARB(t, vec2(0), b);
+      color = a + b + float(same) + texture(t, vec2(0));`;
+    expect(accesses(toSpirv(shader('ARB_sparse_texture2', OUT + TEXTURE, body)))).toBe(
+      'Load ImageSparseSampleImplicitLod ImageSampleImplicitLod Store',
+    );
+  });
+
+  it('lets blocks of workgroup memory overlap', () => {
+    const source = shader(
+      'EXT_shared_memory_block',
+      `${BUFFER} shared S { uint s; }; shared F { float f; };`,
+      's = 1;\nf = 2;\ndata = s;',
+    );
+    const output = toSpirv(source, { stage: 'compute' });
+    expect(accesses(output)).toBe('Store Store Load Store');
+    expect(output.decorations().filter((name) => name === 'Aliased')).toHaveLength(2);
+  });
+});
+
+describe('a compute shader', () => {
+  const lookups = (layout: string): string[] => {
+    const body = 'data = uint(texture(t, vec2(data)).r + dFdx(float(data)));';
+    const source = shader('KHR_compute_shader_derivatives', `${BUFFER} ${TEXTURE} layout(${layout}) in;`, body);
+    return toSpirv(source, { stage: 'compute' }).code.filter((name) => /Sample|DPd/.test(name));
+  };
+
+  it('has derivatives only if it declares quads', () => {
+    expect(lookups('local_size_x = 4, derivative_group_linearKHR')).toEqual(['ImageSampleImplicitLod', 'DPdx']);
+    expect(lookups('local_size_x = 4')).toEqual(['ImageSampleExplicitLod']);
+  });
+
+  it('must have a size that quads fill', () => {
+    expect(() => lookups('local_size_x = 4, derivative_group_quadsKHR')).toThrow('needs an even');
+    expect(() => lookups('local_size_x = 6, derivative_group_linearKHR')).toThrow('needs a multiple of 4');
+  });
+
+  it('cannot mix shared blocks with other shared variables', () => {
+    const source = shader('EXT_shared_memory_block', 'shared S { uint s; }; shared uint loose;', 's = loose;');
+    expect(() => toSpirv(source, { stage: 'compute' })).toThrow("'loose' must be in a block");
+  });
+});
+
+it('reads the index of the device as 0 from SPIR-V, on a target with one device', () => {
+  const source = shader('EXT_device_group', BUFFER, 'data = gl_DeviceIndex + 7;');
+  expect(compile(toSpirv(source, { stage: 'compute' }).words).code).toMatch(/= 7u?;/);
+});
+
+it('keeps a texel offset open to specialization', () => {
+  const source = `#version 450
+    ${OUT} ${TEXTURE} layout(constant_id = 3) const int SHIFT = 2;
+    void main() { color = textureOffset(t, vec2(0), ivec2(SHIFT, -SHIFT)); }`;
+  expect(toSpirv(source).decorations()).toContain('SpecId 3');
+  expect(compile(source, { stage: 'fragment' }).code).toMatch(/\(2, -2\)/);
+  expect(() => toSpirv(source.replace('-SHIFT', 'int(color.r)'))).toThrow('must be a constant expression');
+});
+
+it('links an input that has a value for each vertex', () => {
+  const vertex =
+    '#version 450\nlayout(location = 0) out vec2 a; layout(location = 1) out float b;\nvoid main() { a = vec2(gl_VertexIndex); b = a.x; gl_Position = vec4(1); }';
+  const inputs = 'layout(location = 0) pervertexEXT in vec2 a[]; layout(location = 1) in float b;';
+  const fragment = shader('EXT_fragment_shader_barycentric', OUT + inputs, 'color = vec4(a[0], a[2].x, b);');
+  const { inputs: reflected } = compileProgram({ vertex, fragment }, { target: 'spirv' }).fragment.reflection;
+  expect(reflected).toMatchObject([
+    { name: 'a', location: 0, interpolation: 'pervertex' },
+    { name: 'b', location: 1 },
+  ]);
 });

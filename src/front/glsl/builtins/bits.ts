@@ -1,9 +1,9 @@
 /** The built-in functions that see numbers as bits: packing, fields, counts, carries and integer dot products. */
-import type { Builder } from '../../../ir/builder.js';
-import type { Inst } from '../../../ir/nodes.js';
+
 import { Op, opNamed } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
-import { F16, F32, F64, I8, I16, I32, I64, type ScalarType, scalarType, U8, U16, U32, U64 } from '../../../ir/types.js';
+import { F16, F32, F64, I8, I16, I32, I64, type ScalarType, scalarType, U8, U16, U32 } from '../../../ir/types.js';
+import { addSaturating } from '../../shared/add-saturating.js';
 import { bytesOf, direct, operations, type Recipe } from '../../shared/recipes.js';
 import { EXPLICIT_TYPES, INT8, INT16, INT64, INTEGER_FUNCTIONS } from '../language/gates.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
@@ -42,16 +42,6 @@ function integerDot(packed: boolean): Recipe {
     const product = b.op(Op.dot, x, y);
     return args.length === 2 ? product : addSaturating(b, product, args[2]);
   };
-}
-
-function addSaturating(b: Builder, x: Inst, y: Inst): Inst {
-  const type = scalarOf(x.type);
-  if (type.class === 'uint') return b.op(Op.add, x, b.op(Op.min, y, b.op(Op.not, x)));
-  const zero = b.number(type, 0);
-  const lowest = b.op(Op.shl, b.number(type, 1), b.uint(type.bits - 1));
-  const low = b.op(Op.sub, lowest, b.op(Op.min, x, zero));
-  const high = b.op(Op.sub, b.op(Op.not, lowest), b.op(Op.max, x, zero));
-  return b.op(Op.add, x, b.op(Op.clamp, y, low, high));
 }
 
 function integerDots(): Family[] {
@@ -105,7 +95,6 @@ function bitFunctions(): Family[] {
   const bitEncoding = '330 es300 ARB_shader_bit_encoding ARB_gpu_shader5';
   const packed2x16 = '420 es300 ARB_shading_language_packing';
   const packed4x8 = '400 es310 ARB_shading_language_packing ARB_gpu_shader5';
-  const narrow = [I32, U32, I16, U16, I8, U8];
   const counts = { bitCount: counting(Op.bitCount), findLSB: counting(Op.findLsb), findMSB: counting(Op.findMsb) };
   return [
     ...(
@@ -148,8 +137,7 @@ function bitFunctions(): Family[] {
     pure('T(T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldExtract: bitfield(Op.bitfieldExtract) }),
     pure('T(T, T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldInsert: bitfield(Op.bitfieldInsert) }),
     pure('T(T)', INTEGERS, INTEGER_FUNCTIONS, operations('bitfieldReverse=bitReverse')),
-    pure('T<int>(T)', narrow, INTEGER_FUNCTIONS, counts),
-    pure('T<int64_t>(T)', [I64, U64], INTEGER_FUNCTIONS, counts),
+    ...INTEGERS.map((scalar) => pure(`T<int${scalar.bits}_t>(T)`, [scalar], INTEGER_FUNCTIONS, counts)),
     ...integerDots(),
   ];
 }

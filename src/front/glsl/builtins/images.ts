@@ -2,8 +2,10 @@
  * The texture and image functions. They have thousands of overloads, so those that a call needs are derived from the
  * function's name and the type of its image argument.
  */
+
 import type { Builder } from '../../../ir/builder.js';
 import type { ImageOperands } from '../../../ir/image-operands.js';
+import { hasDerivatives } from '../../../ir/interface.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { axisCount, coordinateCount, type ImageOperand } from '../../../ir/opcodes/images.js';
@@ -11,9 +13,19 @@ import { componentCount } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { everyScalar, type Value } from '../../../ir/values.js';
 import type { Recipe } from '../../shared/recipes.js';
-import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER4, SHADER5, V130 } from '../language/gates.js';
+import {
+  ALWAYS,
+  DERIVATIVES,
+  type Gate,
+  IMAGES,
+  LEGACY,
+  MEMORY_SCOPES,
+  SHADER4,
+  SHADER5,
+  V130,
+} from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Expr, Parameter } from '../tree/tree.js';
+import { type Expr, Kind, type Parameter } from '../tree/tree.js';
 import { MAX } from './declarations.js';
 import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './memory.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';
@@ -21,7 +33,7 @@ import { type Overload, overload, parameter, type Traits } from './overload.js';
 /** A parameter after the image. `position` holds the coordinates, then any layer, reference depth and projector. */
 type Operand = readonly [name: ImageOperand | 'position', type: Type, isConstant?: boolean];
 
-interface Form {
+export interface ImageForm {
   readonly operands: readonly Operand[];
   readonly result: Type;
   readonly gates: readonly Gate[];
@@ -42,11 +54,11 @@ const hasLevels = (image: ImageType): boolean => !image.multisampled && image.di
 const isFiltered = (image: ImageType): boolean =>
   image.usage === 'combined' && !image.multisampled && image.dim !== 'buffer';
 const operation =
-  (op: Op): Form['build'] =>
+  (op: Op): ImageForm['build'] =>
   (b, operands) =>
     b.image(op, operands);
 
-function recipeOf({ operands, build, compareComponent, projected }: Form, image: ImageType): Recipe {
+function recipeOf({ operands, build, compareComponent, projected }: ImageForm, image: ImageType): Recipe {
   return (b, args, type) => {
     const named: ImageOperands = { image: args[0] };
     for (const [i, [name]] of operands.entries()) {
@@ -75,16 +87,19 @@ interface Lookup {
   readonly clamped: boolean;
 }
 
-const sample: Form['build'] = (b, operands) => {
-  if (b.module.stage !== 'fragment' && !operands.ddx) operands.lod ??= b.number(F32, 0);
+const sample: ImageForm['build'] = (b, operands) => {
+  if (!hasDerivatives(b.module) && !operands.ddx) {
+    operands.lod ??= b.number(F32, 0);
+    operands.bias = operands.minLod = undefined;
+  }
   return b.image(Op.sample, operands);
 };
 
 /** The legacy shadow functions return a `vec4`, filled as by the default depth texture mode, `GL_LUMINANCE`. */
-const sampleLuminance: Form['build'] = (b, operands, rest, type) =>
+const sampleLuminance: ImageForm['build'] = (b, operands, rest, type) =>
   b.construct(type, [b.splat(sample(b, operands, rest, F32), 3), b.number(F32, 1)]);
 
-function sampling(image: ImageType, { projected, level, offset, clamped }: Lookup, gates: Gate[]): Form[] {
+function sampling(image: ImageType, { projected, level, offset, clamped }: Lookup, gates: Gate[]): ImageForm[] {
   const { depth, arrayed, dim } = image;
   const count = coordinateCount(image, true);
   const size = count + Number(arrayed);
@@ -97,7 +112,7 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
   const sizes = projected ? [...new Set([packed + 1, 4])] : [packed];
   const shadowLod = 'EXT_texture_shadow_lod';
   const levelGates = only(level === 'Lod' && depth && size > 2, shadowLod);
-  const biasGates = ['fragment', ...only(depth && arrayed && size > 2, shadowLod)];
+  const biasGates = [DERIVATIVES, ...only(depth && arrayed && size > 2, shadowLod)];
   return sizes.flatMap((length) => {
     const operands: Operand[] = [
       ['position', floats(length)],
@@ -108,16 +123,16 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
       ...only<Operand>(clamped, ['minLod', F32]),
     ];
     const form = { operands, result: depth ? F32 : texel(image), build: sample, compareComponent, projected };
-    const biased: Form = { ...form, operands: [...operands, ['bias', F32]], gates: [...gates, ...biasGates] };
+    const biased: ImageForm = { ...form, operands: [...operands, ['bias', F32]], gates: [...gates, ...biasGates] };
     return [{ ...form, gates: [...gates, ...levelGates] }, ...only(!level && dim !== 'rect', biased)];
   });
 }
 
-function modernSampling(image: ImageType, [, projected, level, offset, clamped]: string[]): Form[] {
+function modernSampling(image: ImageType, [, projected, level, offset, clamped]: string[]): ImageForm[] {
   const lookup = { projected: !!projected, level, offset: !!offset, clamped: !!clamped };
   if (!clamped) return sampling(image, lookup, [V130]);
   // The level of detail can be clamped only when it is computed from derivatives.
-  return level === 'Lod' ? [] : sampling(image, lookup, ['ARB_sparse_texture_clamp', level ? ALWAYS : 'fragment']);
+  return level === 'Lod' ? [] : sampling(image, lookup, ['ARB_sparse_texture_clamp', level ? ALWAYS : DERIVATIVES]);
 }
 
 /** Whether the image has the shape that a legacy function spells in its name, such as `2DArray`. */
@@ -125,7 +140,7 @@ function hasShape(image: ImageType, shape: string): boolean {
   return (image.dim === 'external' ? '2D' : /sampler(\w+?)(Shadow)?$/.exec(spell(image))?.[1]) === shape;
 }
 
-function legacySampling(image: ImageType, [, prefix, shape, projected, level, offset, suffix]: string[]): Form[] {
+function legacySampling(image: ImageType, [, prefix, shape, projected, level, offset, suffix]: string[]): ImageForm[] {
   const shadow = prefix === 'shadow';
   if (!hasShape(image, shape) || image.depth !== shadow) return [];
   const isShader4 = offset || (level === 'Grad' && !suffix) || image.texel !== F32 || (shadow && shape === 'Cube');
@@ -144,13 +159,13 @@ function legacySampling(image: ImageType, [, prefix, shape, projected, level, of
 }
 
 /** Builds `textureGatherOffsets` from four gathers. The last component of each is the texel at its offset. */
-const gatherFour: Form['build'] = (b, operands, [offsets, component], type) => {
+const gatherFour: ImageForm['build'] = (b, operands, [offsets, component], type) => {
   const gathers = b.parts(offsets).map((offset) => gather(b, { ...operands, offset, component }, [], type));
   const texels = gathers.map((four) => b.extract(four, 3));
   return b.construct(type, texels);
 };
 
-const gather: Form['build'] = (b, operands) => {
+const gather: ImageForm['build'] = (b, operands) => {
   if (!operands.compare) operands.component ??= b.int(0);
   return b.image(Op.gather, operands);
 };
@@ -160,7 +175,7 @@ function isComponent(args: readonly Expr[]): string | undefined {
   return component >= 0 && component <= 3 ? undefined : 'the component must be 0, 1, 2 or 3';
 }
 
-function gathering(image: ImageType, [, offsets]: string[]): Form[] {
+function gathering(image: ImageType, [, offsets]: string[]): ImageForm[] {
   const { dim, depth } = image;
   if (!isFiltered(image) || !(dim === '2d' || dim === 'rect' || (dim === 'cube' && !offsets))) return [];
   const full = '400 es310 ARB_gpu_shader5';
@@ -169,7 +184,7 @@ function gathering(image: ImageType, [, offsets]: string[]): Form[] {
     ...only<Operand>(depth, ['compare', F32]),
   ];
   const result = texel(image);
-  return [false, ...only(!depth, true)].flatMap((withComponent): Form[] => {
+  return [false, ...only(!depth, true)].flatMap((withComponent): ImageForm[] => {
     const gates = [withComponent || depth || dim === 'rect' ? full : `${full} ARB_texture_gather`];
     const component = only<Operand>(withComponent, ['component', I32, true]);
     const traits = withComponent ? { checkArguments: isComponent } : undefined;
@@ -210,7 +225,7 @@ function gatesByShape(image: ImageType, shape: string | undefined): Gate[] | und
   return shape ? (hasShape(image, shape) ? [SHADER4] : undefined) : textureGates(image, V130);
 }
 
-function fetching(image: ImageType, [, shape, offset]: string[]): Form[] {
+function fetching(image: ImageType, [, shape, offset]: string[]): ImageForm[] {
   const gates = gatesByShape(image, shape);
   if (!gates || image.depth || image.dim === 'cube' || (offset && (image.multisampled || image.dim === 'buffer')))
     return [];
@@ -222,27 +237,27 @@ function fetching(image: ImageType, [, shape, offset]: string[]): Form[] {
   return [{ operands, result: texel(image), gates, build: operation(Op.fetch) }];
 }
 
-function sizing(image: ImageType, operands: Operand[], gates: Gate[] | undefined): Form[] {
-  const build: Form['build'] = (b, named, _, type) => {
+function sizing(image: ImageType, operands: Operand[], gates: Gate[] | undefined): ImageForm[] {
+  const build: ImageForm['build'] = (b, named, _, type) => {
     const size = b.image(Op.imageSize, named);
     return image.arrayed ? b.construct(type, [size, b.image(Op.imageLayers, { image: named.image })]) : size;
   };
   return gates ? [{ operands, result: ints(axisCount(image) + Number(image.arrayed)), gates, build }] : [];
 }
 
-function textureSizing(image: ImageType, [, shape]: string[]): Form[] {
+function textureSizing(image: ImageType, [, shape]: string[]): ImageForm[] {
   const gates = gatesByShape(image, shape);
   const forms = sizing(image, only<Operand>(hasLevels(image), ['lod', I32]), gates);
   // Compilers differ on whether `textureSize2DRect` takes a level, which can only be 0.
   return shape === '2DRect' ? forms.flatMap((form) => [form, { ...form, rest: [parameter(I32)] }]) : forms;
 }
 
-function counting(op: Op, gates: Gate[] | undefined | false): Form[] {
+function counting(op: Op, gates: Gate[] | undefined | false): ImageForm[] {
   return gates ? [{ operands: [], result: I32, gates, build: operation(op) }] : [];
 }
 
-function lodQuery(image: ImageType, [, spelling]: string[]): Form[] {
-  const gates = ['fragment', spelling === 'LOD' ? 'ARB_texture_query_lod' : '400 ARB_texture_query_lod'];
+function lodQuery(image: ImageType, [, spelling]: string[]): ImageForm[] {
+  const gates = [DERIVATIVES, spelling === 'LOD' ? 'ARB_texture_query_lod' : '400 ARB_texture_query_lod'];
   const operands: Operand[] = [['coord', floats(coordinateCount(image, true))]];
   return only(isFiltered(image) && hasLevels(image), {
     operands,
@@ -252,7 +267,7 @@ function lodQuery(image: ImageType, [, spelling]: string[]): Form[] {
   });
 }
 
-function loadOrStore(image: ImageType, [, verb]: string[]): Form[] {
+function loadOrStore(image: ImageType, [, verb]: string[]): ImageForm[] {
   const stores = verb === 'Store';
   return only(image.usage === 'storage', {
     operands: [...address(image), ...only<Operand>(stores, ['texel', texel(image)])],
@@ -263,7 +278,7 @@ function loadOrStore(image: ImageType, [, verb]: string[]): Form[] {
   });
 }
 
-function imageAtomic(image: ImageType, [, suffix]: string[]): Form[] {
+function imageAtomic(image: ImageType, [, suffix]: string[]): ImageForm[] {
   const atomic = ATOMICS.find((candidate) => candidate.suffix === suffix);
   const isFloat = image.texel === F32;
   if (!atomic || image.usage !== 'storage' || (isFloat && !atomic.floats)) return [];
@@ -284,8 +299,8 @@ function imageAtomic(image: ImageType, [, suffix]: string[]): Form[] {
   }));
 }
 
-function subpassLoad(image: ImageType): Form[] {
-  return only<Form>(image.dim === 'subpass', {
+function subpassLoad(image: ImageType): ImageForm[] {
+  return only<ImageForm>(image.dim === 'subpass', {
     operands: only<Operand>(image.multisampled, ['sample', I32]),
     result: texel(image),
     gates: [ALWAYS],
@@ -295,7 +310,7 @@ function subpassLoad(image: ImageType): Form[] {
 
 const SAMPLES = '450 ARB_shader_texture_image_samples';
 
-const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
+const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => ImageForm[]][] = [
   [/^texture(Proj)?(Lod|Grad)?(Offset)?(ClampARB)?$/, modernSampling],
   [/^(texture|shadow)(1D|2D|3D|Cube|2DRect|[12]DArray)(Proj)?(Lod|Grad)?(Offset)?(ARB|EXT)?$/, legacySampling],
   [/^textureGather(Offsets?)?$/, gathering],
@@ -318,7 +333,8 @@ const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
 ];
 
 /** Checks the range of a texel offset. Gathers are exempt, because their range depends on the device. */
-function isTexelOffset({ detail }: Expr): string | undefined {
+function isTexelOffset({ kind, detail }: Expr): string | undefined {
+  if (kind !== Kind.constant) return undefined;
   const { texelOffset } = MAX;
   const fits = everyScalar(
     detail as Value,
@@ -331,13 +347,18 @@ export function isImageFunction(name: string): boolean {
   return /^(tex|shadow|image|subpass)/.test(name) && FUNCTIONS.some(([pattern]) => pattern.test(name));
 }
 
-export function imageOverloads(name: string, image: ImageType): Overload[] {
-  const forms = FUNCTIONS.flatMap(([pattern, formsOf]) => {
+export function imageForms(name: string, image: ImageType): ImageForm[] {
+  return FUNCTIONS.flatMap(([pattern, formsOf]) => {
     const match = pattern.exec(name);
     return match ? formsOf(image, match) : [];
   });
+}
+
+export function imageOverloads(name: string, image: ImageType, forms = imageForms(name, image)): Overload[] {
   return forms.map((form) => {
-    const operands = form.operands.map(([, type, isConstant]) => parameter(type, 'in', isConstant));
+    const operands = form.operands.map(([operand, type, isConstant]) =>
+      parameter(type, 'in', isConstant && operand === 'offset' ? 'specializable' : isConstant),
+    );
     const parameters = [parameter(image), ...operands, ...(form.rest ?? [])];
     const offset = form.build === gather ? -1 : form.operands.findIndex(([operand]) => operand === 'offset');
     const traits =

@@ -130,7 +130,11 @@ export function overload(
   };
 }
 
-export function parameter(type: Type, direction: Direction = 'in', isConstant = false): Parameter {
+export function parameter(
+  type: Type,
+  direction: Direction = 'in',
+  isConstant: Parameter['isConstant'] = false,
+): Parameter {
   return { type, direction, isConstant, memory: undefined };
 }
 

@@ -1,4 +1,5 @@
 /** The built-in functions that only one stage has. */
+import { hasDerivatives } from '../../../ir/interface.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
 import { direct, identity, operations, type Recipe } from '../../shared/recipes.js';
@@ -7,13 +8,13 @@ import { type Gate, inStage } from '../language/gates.js';
 import { type Expr, rootVariable } from '../tree/tree.js';
 import { type Family, FLOAT, family, type Group, pure, TRANSCENDENTAL_FLOATS } from './overload.js';
 
-/** Declares the derivative functions. The derivative of a constant folds to zero. */
+/** Declares the derivative functions. A derivative is zero for a constant, and where no quads are declared. */
 function derivatives(suffix: string, kind: Derivative, gate: Gate): Family {
   const of =
     (op: Op): Recipe =>
     (b, args, type) =>
-      args[0].op === Op.constant ? b.number(type, 0) : b.opWith(op, kind, args);
-  return pure('T(T)', TRANSCENDENTAL_FLOATS, inStage('fragment', gate), {
+      args[0].op === Op.constant || !hasDerivatives(b.module) ? b.number(type, 0) : b.opWith(op, kind, args);
+  return pure('T(T)', TRANSCENDENTAL_FLOATS, `${inStage('fragment', gate)} ${gates.COMPUTE_DERIVATIVES}`, {
     [`dFdx${suffix}`]: of(Op.ddx),
     [`dFdy${suffix}`]: of(Op.ddy),
     [`fwidth${suffix}`]: of(Op.fwidth),

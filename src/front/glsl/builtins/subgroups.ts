@@ -10,7 +10,8 @@ import { arbBallotFunctions } from './arb-ballots.js';
 import { barrierOf } from './memory.js';
 import { type Family, FLOAT, FLOATS, family, type Group, INTEGERS } from './overload.js';
 
-function isClusterSize([, size]: readonly Expr[]): string | undefined {
+export function isClusterSize(args: readonly Expr[]): string | undefined {
+  const size = args[args.length - 1];
   const count = size.kind === Kind.constant ? Number(size.detail) : Number(size.isConstant);
   return count > 0 && (count & (count - 1)) === 0 ? undefined : 'the size of a cluster must be a constant power of two';
 }

@@ -53,6 +53,11 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     );
     return 'storage';
   }
+  if (storage === 'shared') {
+    c.require('compute&EXT_shared_memory_block', span, "a 'shared' block");
+    allowOnly(c, q, "a 'shared' block", ['storage', 'memory'], ['packing', 'order', 'align']);
+    return 'workgroup';
+  }
   if (storage !== 'uniform') c.fail(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
   c.require(UNIFORM_BLOCKS, span, 'a uniform block');
   if (layout?.push_constant) {
@@ -61,7 +66,9 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
       c.error(span, 'a shader has at most one push constant block');
     return 'push';
   }
-  allowOnly(c, q, 'a uniform block', ['storage'], BUFFER_FIELDS);
+  // glslang lets a Vulkan shader say what is true of every uniform block.
+  const isReadonly = c.has('vulkan') && q.memory?.join() === 'readonly';
+  allowOnly(c, q, 'a uniform block', isReadonly ? ['storage', 'memory'] : ['storage'], BUFFER_FIELDS);
   return 'uniform';
 }
 
@@ -92,7 +99,10 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
 
 function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
   const { packing, rowMajor } = c.blockDefaults[space === 'storage' ? 'buffer' : 'uniform'];
-  const own = applyBlockLayout({ packing: space === 'push' ? 'std430' : packing, rowMajor }, q.layout);
+  const own = applyBlockLayout(
+    { packing: space === 'push' || space === 'workgroup' ? 'std430' : packing, rowMajor },
+    q.layout,
+  );
   if (space === 'uniform' && own.packing === 'std430')
     c.require('EXT_scalar_block_layout', q.span, "'std430' on a uniform block");
   return {
@@ -157,7 +167,8 @@ export function declareBlock(
   // Identical input and output blocks share one struct type, so that one can be assigned to the other.
   const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
-  if (space === 'push' && type !== struct) c.error(name.span, 'a push constant block cannot be an array');
+  if ((space === 'push' || space === 'workgroup') && type !== struct)
+    c.error(name.span, `a ${space === 'push' ? 'push constant' : "'shared'"} block cannot be an array`);
   const block = describeBlock(c, q, space, declared);
   if (isInterstage) c.checkValueSize(type, name.span);
   else checkPlacement(c, struct, block);

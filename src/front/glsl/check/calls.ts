@@ -174,7 +174,11 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
     if (callee.kind === 'function') {
       for (const word of holds(parameter.type, Holds.opaque) ? ['readonly', 'writeonly'] : NONE)
         if (!parameter.memory?.includes(word)) checkImageAccess(c, args[i], word, 'passed to a parameter that is not');
-    } else if (parameter.isConstant && args[i].kind !== Kind.constant) {
+    } else if (
+      parameter.isConstant === 'specializable'
+        ? !args[i].isConstant
+        : parameter.isConstant && args[i].kind !== Kind.constant
+    ) {
       const hint = args[i].isConstant ? 'give the specialization constant a value' : undefined;
       c.fail(args[i].span, `argument ${i + 1} of '${callee.name}' must be a constant expression`, hint);
     }

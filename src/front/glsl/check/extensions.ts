@@ -2,13 +2,16 @@
  * What the checker asks about the extensions in `vulkan/`, when its own tables lack a name. The driver passes them in,
  * so that the entries for WebGPU need not bundle them.
  */
+
 import type { Modes } from '../../../ir/interface.js';
 import type { Type } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { BuiltinName } from '../builtins/declarations.js';
 import type { Overload } from '../builtins/overload.js';
 import type { AddedExtensions } from '../language/extensions.js';
 import type { Gate } from '../language/gates.js';
 import type { Keyword } from '../language/keywords.js';
+import type { VariableSymbol } from '../tree/tree.js';
 
 export interface ExtensionLayout {
   readonly gate: Gate;
@@ -27,4 +30,6 @@ export interface Extensions extends AddedExtensions {
   /** Returns the meanings of a `gl_` name across all stages. */
   meanings(name: string): readonly BuiltinName[];
   layout(word: string): ExtensionLayout | undefined;
+  /** Reports what breaks a rule about a linked stage as a whole. */
+  checkStage(modes: Modes, variables: readonly VariableSymbol[], diagnostics: Diagnostics): void;
 }

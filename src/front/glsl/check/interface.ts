@@ -52,7 +52,7 @@ export function varyingOf({ layout, interpolation, auxiliary, invariant }: Quali
   const varying: Varying = {};
   if (layout?.location !== undefined) varying.location = layout.location;
   if (layout?.component !== undefined) varying.component = layout.component;
-  if (interpolation) varying.interpolation = interpolation;
+  if (interpolation) varying.interpolation = interpolation === 'pervertexEXT' ? 'pervertex' : interpolation;
   if (auxiliary && auxiliary !== 'patch') varying.sampling = auxiliary;
   if (invariant) varying.invariant = true;
   if (auxiliary === 'patch') varying.patch = true;
@@ -186,7 +186,8 @@ export function checkInputOrOutput(
     c.error(q.span, `'${q.interpolation}' goes with 'in' or 'out', not with 'varying'`);
   if (holds(type, Holds.struct)) c.require('150 es300', span, `a struct as ${what}`);
   if (es && !inBlock && isNested(type)) c.error(span, `in GLSL ES, ${what} cannot nest arrays or structs`);
-  if (stage === 'fragment' && q.interpolation !== 'flat' && holds(type, Holds.integer | Holds.double)) {
+  const isInterpolated = q.interpolation !== 'flat' && q.interpolation !== 'pervertexEXT';
+  if (stage === 'fragment' && isInterpolated && holds(type, Holds.integer | Holds.double)) {
     c.error(span, `'${spell(type)}' cannot be interpolated`, "declare the input 'flat'");
   }
 }
@@ -199,6 +200,7 @@ function isNested(type: Type): boolean {
 
 export function isPerVertex({ language: { stage } }: Checker, q: Qualifiers, space: Space): boolean {
   if (q.auxiliary === 'patch') return false;
+  if (q.interpolation === 'pervertexEXT') return space === 'input';
   if (space === 'output') return stage === 'tess_control';
   return space === 'input' && (stage === 'geometry' || stage.startsWith('tess'));
 }

@@ -21,6 +21,7 @@ const OUTPUT_PRIMITIVES = ['points', 'line_strip', 'triangle_strip'];
 /** The length of the arrays that have an element for each vertex, if it is known yet. */
 export function vertexCount({ language, modes }: Pick<Unit, 'language' | 'modes'>, space: Space): number | undefined {
   if (space === 'output') return modes.outputVertices;
+  if (language.stage === 'fragment') return INPUT_VERTICES.triangles;
   return language.stage === 'geometry' ? INPUT_VERTICES[modes.inputPrimitive ?? ''] : MAX.patchVertices;
 }
 

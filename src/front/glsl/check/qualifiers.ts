@@ -1,6 +1,6 @@
 /** Collects the qualifiers of a declaration. Each kind of declaration then checks which of them it allows. */
 import { NONE } from '../../../ir/nodes.js';
-import { innermostElement, type Type, type Varying } from '../../../ir/types.js';
+import { innermostElement, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { ANY_QUALIFIER_ORDER, SHADER4 } from '../language/gates.js';
 import type { Checker } from './checker.js';
@@ -9,7 +9,7 @@ import type { LayoutField, LayoutQualifiers } from './layout-qualifiers.js';
 export class Qualifiers {
   storage: 'in' | 'out' | 'inout' | 'attribute' | 'varying' | 'uniform' | 'buffer' | 'shared' | undefined = undefined;
   const: 'const' | undefined = undefined;
-  interpolation: Varying['interpolation'] = undefined;
+  interpolation: 'smooth' | 'flat' | 'noperspective' | 'pervertexEXT' | undefined = undefined;
   auxiliary: 'centroid' | 'sample' | 'patch' | undefined = undefined;
   invariant: 'invariant' | undefined = undefined;
   precise: 'precise' | undefined = undefined;
@@ -29,7 +29,7 @@ export type QualifierGroup = (typeof GROUPS)[number] | 'memory';
 const GROUP_WORDS = [
   'precise',
   'invariant',
-  'smooth flat noperspective',
+  'smooth flat noperspective pervertexEXT',
   'centroid sample patch',
   'const',
   'in out inout attribute varying uniform buffer shared',

@@ -6,7 +6,7 @@ import { partCount, partType } from '../../../ir/type-queries.js';
 import { arrayOf, type Space, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { perVertexMembers } from '../builtins/variables.js';
-import { SHADER4 } from '../language/gates.js';
+import { ALWAYS, SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 import type { Checker, Name } from './checker.js';
@@ -65,9 +65,13 @@ const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
   ],
 ];
 
+const OF_EXTENSIONS: (typeof REDECLARABLE)[number] = [/^gl_/, ALWAYS, []];
+
 export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }: Declarator, space: Space): void {
   const name = word.text;
-  const rule = REDECLARABLE.find(([names]) => names.test(name));
+  const rule =
+    REDECLARABLE.find(([names]) => names.test(name)) ??
+    (c.extensions?.meanings(name).some(({ gate }) => c.has(gate)) ? OF_EXTENSIONS : undefined);
   const variable = rule && c.scopes.depth === 0 && c.has(rule[1]) ? findBuiltin(c, name, span) : undefined;
   if (!rule || variable?.kind !== 'variable')
     c.fail(span, `'${name}' is reserved, as all names that start with 'gl_' are`);

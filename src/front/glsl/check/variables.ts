@@ -65,7 +65,8 @@ function checkImage(c: Checker, { qualifiers: q, span }: Declarator, image: Imag
     return;
   }
   const texel = format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float';
-  if (texel !== image.texel.class) c.error(q.span, `the format '${format}' does not fit '${spell(image)}'`);
+  if (texel !== image.texel.class || format.includes('64') !== (image.texel.bits === 64))
+    c.error(q.span, `the format '${format}' does not fit '${spell(image)}'`);
 }
 
 function choiceOfImage({ usage, dim }: ImageType): ApiChoice {

@@ -14,7 +14,7 @@ const supportedWhere = (): [Gate, string][] => [
   [
     ALWAYS,
     `GOOGLE_include_directive GOOGLE_cpp_style_line_directive EXT_control_flow_attributes EXT_control_flow_attributes2
-    EXT_debug_printf`,
+    EXT_debug_printf EXT_function_control_attributes`,
   ],
   [
     DESKTOP,
@@ -80,6 +80,10 @@ const supportedWhere = (): [Gate, string][] => [
 const IMPLIED: [string, string][] = [
   [EXPLICIT, EXPLICIT_PARTS],
   [SUBGROUP_PARTS, subgroups('basic')],
+  ...wordsIn('int8 int16 int64 float16').map((type): [string, string] => [
+    `EXT_shader_subgroup_extended_types_${type}`,
+    `${EXPLICIT}_${type}`,
+  ]),
   ['OES_geometry_shader', 'EXT_geometry_shader'],
   ['OES_tessellation_shader', 'EXT_tessellation_shader'],
   [
@@ -114,6 +118,10 @@ const UNSUPPORTED: UnsupportedFeature[] = [
   ['buffer references', /^EXT_buffer_reference/, /^buffer_reference/],
   ['descriptor heaps', /^EXT_descriptor_heap$/, /^descriptor_(heap|stride)$/],
   ['sparse images', /^ARB_sparse_texture2$/, /^sparse(Tex|Image)\w+ARB$/],
+  ['fragment density maps', /_invocation_density$/, /^gl_Frag(Size|InvocationCount)/],
+  ['post-depth coverage', /_post_depth_coverage$/, /^post_depth/],
+  ['derivatives outside fragment shaders', /_compute_shader_derivatives$/, /^derivative_group/],
+  ['quad control', /_quad_control$/, /^(subgroupQuadA|full_quads|quad_derivatives)/],
   ['cooperative matrices', /_cooperative_(matrix|vector)/, /^([fiu]?coop(mat|vec)|tensorLayoutNV$)/],
   ['subroutines', /^ARB_shader_subroutine$/, /^subroutine$/],
   ['fragment shading rates', /^EXT_fragment_shading_rate$/, /^gl_(Primitive)?ShadingRate/],

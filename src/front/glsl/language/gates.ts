@@ -43,6 +43,8 @@ export const ATOMIC_COUNTERS: Gate = '420 es310 ARB_shader_atomic_counters';
 export const CLIP_DISTANCES: Gate = '130 EXT_clip_cull_distance';
 export const CULL_DISTANCES: Gate = '450 ARB_cull_distance EXT_clip_cull_distance';
 export const SAMPLE_SHADING = inStage('fragment', '400 es320 ARB_sample_shading OES_sample_variables');
+export const COMPUTE_DERIVATIVES: Gate = 'compute&KHR_compute_shader_derivatives';
+export const DERIVATIVES: Gate = `fragment ${COMPUTE_DERIVATIVES}`;
 export const MEMORY_SCOPES: Gate = 'KHR_memory_scope_semantics';
 
 export const IMPLICIT_CONVERSIONS: Gate = '120 EXT_shader_implicit_conversions';

@@ -94,6 +94,7 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
     variable.type = finalType(variable);
   }
   checkClipping(variables, diagnostics);
+  options.extensions?.checkStage(modes, variables, diagnostics);
   if (language.has('fragment')) checkColorOutputs(variables, diagnostics);
 
   const main = functions.find((fn) => fn.name === 'main');

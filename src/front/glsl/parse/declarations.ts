@@ -44,7 +44,8 @@ export function atDeclaration(p: Parser): boolean {
   return p.peek(distance).kind !== Tok.leftParen;
 }
 
-const ATTRIBUTES = 'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence';
+const ATTRIBUTES =
+  'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence EXT_function_control_attributes';
 const HINTS = new Map([
   ['unroll', Hint.expand],
   ['flatten', Hint.expand],

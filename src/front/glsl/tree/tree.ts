@@ -243,8 +243,11 @@ export type Direction = 'in' | 'out' | 'inout' | 'memory';
 export interface Parameter {
   readonly type: Type;
   readonly direction: Direction;
-  /** For a user function, the parameter is `const`. For a built-in, the argument must be a constant expression. */
-  readonly isConstant: boolean;
+  /**
+   * For a user function, the parameter is `const`. For a built-in, the argument must be a constant expression, which may
+   * depend on specialization constants only if this says so.
+   */
+  readonly isConstant: boolean | 'specializable';
   readonly memory: VariableSymbol['memory'];
 }
 

@@ -68,15 +68,19 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
     for (const [words, gate, field] of layouts) {
       for (const written of wordsIn(words)) {
         const word = written.replace('=', '');
-        add(word, { gate, field: field ?? word, takesNumber: word !== written });
+        add(word.toLowerCase(), { gate, field: field ?? word, takesNumber: word !== written });
       }
     }
-    for (const [word, gate, ...declares] of modes) add(word, { gate, field: word, takesNumber: false, declares });
+    for (const [word, gate, ...declares] of modes)
+      add(word.toLowerCase(), { gate, field: word, takesNumber: false, declares });
   });
 
   return {
     extension: (name) => extensions.get(name)[0],
     meanings: (name) => meanings.get(name),
+    checkStage(...args) {
+      for (const { checkStage } of features) checkStage?.(...args);
+    },
     keyword(text): Keyword | undefined {
       const found = keywords.get(text);
       if (found.length === 0) return undefined;
@@ -84,7 +88,7 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
       return { kind: type ? Tok.type : Tok.qualifier, gates: [anyGate(found)], reserved: undefined, type };
     },
     layout(word) {
-      const found = layouts.get(word);
+      const found = layouts.get(word.toLowerCase());
       return found[0] && { ...found[0], gate: anyGate(found) };
     },
     overloads(name, first) {

@@ -1,9 +1,11 @@
-/** The form of the files in this folder, each of which lists what one feature adds to GLSL. */
+/** The form of the tables in this folder, each of which lists what one feature adds to GLSL. */
+
 import type { Capability } from '../../../features/capabilities.js';
 import type { Modes } from '../../../ir/interface.js';
 import type { Type } from '../../../ir/types.js';
 import type { Row } from '../builtins/declarations.js';
 import type { Family, Overload } from '../builtins/overload.js';
+import type { Extensions } from '../check/extensions.js';
 import type { Gate } from '../language/gates.js';
 
 /** Lists of names are separated by spaces. The tables that are functions are built when a shader first needs them. */
@@ -30,6 +32,7 @@ export interface Feature {
   /** Built-in variables. A name of the core may be listed to give it to another stage. */
   readonly inputs?: readonly Row[];
   readonly outputs?: readonly Row[];
+  readonly checkStage?: Extensions['checkStage'];
   /** Built-in constants of one scalar type, by their names without `gl_`. */
   readonly constants?: readonly (readonly [type: string, gate: Gate, values: Readonly<Record<string, number>>])[];
 }

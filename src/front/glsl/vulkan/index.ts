@@ -2,10 +2,39 @@
 
 import { BUFFER_REFERENCES, REFERENCES } from './buffer-references.js';
 import { CLOCK } from './clock.js';
+import { DEVICE_GROUPS } from './device-groups.js';
 import type { Feature } from './feature.js';
 import { extensionsOf } from './feature-tables.js';
+import {
+  BARYCENTRICS,
+  FRAGMENT_DENSITY,
+  INTERLOCK,
+  POST_DEPTH_COVERAGE,
+  SHADING_RATE,
+  STENCIL_EXPORT,
+} from './fragments.js';
+import { INT64_IMAGES, SPARSE_IMAGES } from './images.js';
 import { NONTEMPORAL } from './nontemporal.js';
+import { QUAD_CONTROL, SUBGROUP_ROTATE } from './subgroups.js';
+import { DERIVATIVE_GROUPS, SHARED_BLOCKS } from './workgroups.js';
 
-export const FEATURES: readonly Feature[] = [BUFFER_REFERENCES, NONTEMPORAL, CLOCK];
+export const FEATURES: readonly Feature[] = [
+  BUFFER_REFERENCES,
+  NONTEMPORAL,
+  CLOCK,
+  BARYCENTRICS,
+  SHADING_RATE,
+  FRAGMENT_DENSITY,
+  STENCIL_EXPORT,
+  POST_DEPTH_COVERAGE,
+  INTERLOCK,
+  DERIVATIVE_GROUPS,
+  SHARED_BLOCKS,
+  QUAD_CONTROL,
+  SUBGROUP_ROTATE,
+  SPARSE_IMAGES,
+  INT64_IMAGES,
+  DEVICE_GROUPS,
+];
 
 export const VULKAN_EXTENSIONS = { ...extensionsOf(FEATURES), references: REFERENCES };

@@ -1,6 +1,14 @@
 /** The intrinsics of Vulkan's extensions. The entries for WebGPU import only their names, as types. */
+
 import { CLOCK_INTRINSICS } from './clock.js';
+import { INTERLOCK_INTRINSICS } from './interlock.js';
+import { SPARSE_INTRINSICS } from './sparse.js';
+import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from './subgroups.js';
 
 export const VULKAN_INTRINSICS = {
   ...CLOCK_INTRINSICS,
+  ...INTERLOCK_INTRINSICS,
+  ...QUAD_INTRINSICS,
+  ...ROTATE_INTRINSICS,
+  ...SPARSE_INTRINSICS,
 };

@@ -101,6 +101,7 @@ function executionModes(code: Code): number[][] {
   if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
   const declared = [...variables.declared.keys()].map(({ decorations }) => decorations);
   if (declared.some(({ builtin }) => builtin === 'fragDepth')) list.push([ExecutionMode.DepthReplacing]);
+  if (declared.some(({ builtin }) => builtin === 'fragStencilRef')) list.push([ExecutionMode.StencilRefReplacingEXT]);
   if (declared.some(({ feedback }) => feedback)) list.push([ExecutionMode.Xfb]);
   for (const [mode, field, value] of PLAIN_MODES) if (modes[field] === value) list.push([mode]);
   for (const [mode, field] of COUNTED_MODES) if (modes[field] !== undefined) list.push([mode, modes[field]]);

@@ -6,7 +6,7 @@ import { axisCount } from '../../../ir/opcodes/images.js';
 import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { I32, type ImageType, vectorOf, withUsage } from '../../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
-import { hasLevels } from '../../../spirv/images.js';
+import { hasLevels, SPARSE_FORMS } from '../../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
 import { joinComponents, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';
@@ -62,7 +62,10 @@ function coordinate(code: Code, { coord, layer, projector }: ImageOperands, spar
 }
 
 /** The mask of the optional operands, and then the operands in the order of their bits. */
-function optionalOperands(code: Code, { bias, lod, ddx, ddy, offset, sample, minLod }: ImageOperands): number[] {
+function optionalOperands(
+  code: Code,
+  { bias, lod, ddx, ddy, offset, offsets, sample, minLod }: ImageOperands,
+): number[] {
   const words = [0];
   const add = (bit: ImageOperandBit, value: Inst | undefined): void => {
     if (!value) return;
@@ -74,10 +77,17 @@ function optionalOperands(code: Code, { bias, lod, ddx, ddy, offset, sample, min
   add(ImageOperandBit.Grad, ddx);
   add(ImageOperandBit.Grad, ddy);
   if (offset) add(code.isConstant(offset) ? ImageOperandBit.ConstOffset : ImageOperandBit.Offset, offset);
+  add(ImageOperandBit.ConstOffsets, offsets);
   add(ImageOperandBit.Sample, sample);
   add(ImageOperandBit.MinLod, minLod);
   if (minLod) code.sections.require(SpvCapability.MinLod);
   return words[0] ? words : [];
+}
+
+function formOf(code: Code, opcode: Spv, { sparse }: ImageOperands): Spv {
+  if (!sparse) return opcode;
+  code.sections.require(SpvCapability.SparseResidency);
+  return SPARSE_FORMS.toSpirv(opcode) ?? code.refuse('has no sparse lookups with a projector');
 }
 
 /** The eight sampling opcodes are in a row: by projection, then by comparison, then by explicit level. */
@@ -89,15 +99,22 @@ const sample: Writer = (code, inst) => {
   const opcode = Spv.ImageSampleImplicitLod + (projector ? 4 : 0) + (compare ? 2 : 0) + (lod || ddx ? 1 : 0);
   const reference = compare ? [code.id(compare)] : [];
   const sampled = handleId(code, image);
-  return [opcode, sampled, coordinate(code, operands, !projector), ...reference, ...optionalOperands(code, operands)];
+  return [
+    formOf(code, opcode, operands),
+    sampled,
+    coordinate(code, operands, !projector),
+    ...reference,
+    ...optionalOperands(code, operands),
+  ];
 };
 
 const gather: Writer = (code, inst) => {
   const operands = imageOperands(inst);
-  const { image, compare, component, offset } = operands;
-  if (offset && !code.isConstant(offset)) code.sections.require(SpvCapability.ImageGatherExtended);
+  const { image, compare, component, offset, offsets } = operands;
+  if (offsets && !code.isConstant(offsets)) code.refuse('needs the four offsets of a sparse gather to be constants');
+  if (offsets || (offset && !code.isConstant(offset))) code.sections.require(SpvCapability.ImageGatherExtended);
   const what = code.id(compare ?? component ?? code.module.number(I32, 0));
-  const opcode = compare ? Spv.ImageDrefGather : Spv.ImageGather;
+  const opcode = formOf(code, compare ? Spv.ImageDrefGather : Spv.ImageGather, operands);
   return [opcode, handleId(code, image), coordinate(code, operands, true), what, ...optionalOperands(code, operands)];
 };
 
@@ -125,7 +142,7 @@ const fetch: Writer = (code, inst) => {
     code.sections.require(SpvCapability.StorageImageReadWithoutFormat);
   if (operands.offset && !code.isConstant(operands.offset))
     code.refuse('cannot offset a fetch by anything but a constant');
-  const opcode = isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch;
+  const opcode = formOf(code, isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch, operands);
   operands.lod = levelOf(code, operands);
   const rest = accessOperands(code, operands, 'read');
   return [opcode, textureId(code, operands.image), coordinate(code, operands, false), ...rest];

@@ -58,6 +58,7 @@ const STORAGE_16: Partial<Record<Space, SpvCapability>> = {
   storage: SpvCapability.StorageBuffer16BitAccess,
   uniform: SpvCapability.UniformAndStorageBuffer16BitAccess,
   push: SpvCapability.StoragePushConstant16,
+  workgroup: SpvCapability.WorkgroupMemoryExplicitLayout16BitAccessKHR,
   input: SpvCapability.StorageInputOutput16,
   output: SpvCapability.StorageInputOutput16,
 };
@@ -66,6 +67,7 @@ const STORAGE_8: Partial<Record<Space, SpvCapability>> = {
   storage: SpvCapability.StorageBuffer8BitAccess,
   uniform: SpvCapability.UniformAndStorageBuffer8BitAccess,
   push: SpvCapability.StoragePushConstant8,
+  workgroup: SpvCapability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
 };
 
 /**

@@ -1,5 +1,6 @@
 /** Declares global variables, each when it is first asked for, with all that binds it to the pipeline. */
 
+import { isSharedBlock } from '../../../analysis/alias.js';
 import { locationCount } from '../../../interface/slots.js';
 import { getOrInsert } from '../../../ir/collections.js';
 import type { Decorations } from '../../../ir/interface.js';
@@ -104,7 +105,8 @@ export class Variables {
     decorateAliasing(sections, id, variable.pointer);
     if (isVarying) this.decorateVarying(variable, decorate);
     else if (space === 'uniform' || space === 'storage') this.decorateResource(variable, decorate);
-    if (types.hasNarrow) {
+    else if (space === 'workgroup' && stored) this.decorateSharedBlock(decorate);
+    if (types.hasNarrow && (space !== 'workgroup' || stored)) {
       for (const capability of storageCapabilities(variable, storageClass === StorageClass.Uniform))
         sections.require(capability);
     }
@@ -114,7 +116,7 @@ export class Variables {
   /** Workgroup memory can only start as zeros, and they must be said to be null. */
   private initializerId(constant: Inst, space: Space, stored: Stored | undefined): number {
     if (space !== 'workgroup') return this.storedConstant(constant, stored);
-    return this.sections.declare([Spv.ConstantNull], this.types.of(constant.type));
+    return this.sections.declare([Spv.ConstantNull], this.storedTypes.idOf(constant.type, stored));
   }
 
   private storedConstant(constant: Inst, stored: Stored | undefined): number {
@@ -135,6 +137,12 @@ export class Variables {
       for (const i of members.keys())
         decorateAccess(sections, decorations, (access) => sections.decorateMember(id, i, access));
     });
+  }
+
+  /** All such blocks overlap, which SPIR-V wants said if there are several. */
+  private decorateSharedBlock(decorate: Decorate): void {
+    this.sections.require(SpvCapability.WorkgroupMemoryExplicitLayoutKHR);
+    if (this.module.variables.filter(({ pointer }) => isSharedBlock(pointer)).length > 1) decorate(Decoration.Aliased);
   }
 
   private decorateResource({ type, decorations }: Variable, decorate: Decorate): void {
@@ -194,6 +202,10 @@ export class Variables {
       this.qualify(decorations, type, space, decorate);
     }
     if (index !== undefined) decorate(Decoration.Index, index);
+    if (decorations.interpolation === 'pervertex') {
+      sections.require(SpvCapability.FragmentBarycentricKHR);
+      decorate(Decoration.PerVertexKHR);
+    }
     this.decorateDestination(decorations, decorate);
   }
 
@@ -218,6 +230,7 @@ export class Variables {
     if (invariant && space === 'output') decorate(Decoration.Invariant);
     // Attributes and colours are not interpolated.
     if (stage === 'compute' || stage === (space === 'input' ? 'vertex' : 'fragment')) return;
+    if (interpolation === 'pervertex') return;
     if (interpolation === 'flat' || (stage === 'fragment' && cannotBeInterpolated(type))) decorate(Decoration.Flat);
     else if (interpolation === 'noperspective') decorate(Decoration.NoPerspective);
     if (sampling) decorate(sampling === 'sample' ? Decoration.Sample : Decoration.Centroid);

@@ -37,7 +37,7 @@ export function portAttributes(port: Port, { minify }: Style): Expression[] {
   if (invariant) list.unshift(attribute('invariant'));
   if (index !== undefined) list.push(attribute('blend_src', index));
   const isDefault = interpolation === 'smooth' && (sampling ?? 'center') === 'center';
-  if (interpolation && !(minify && isDefault))
+  if (interpolation && interpolation !== 'pervertex' && !(minify && isDefault))
     list.push(attribute('interpolate', INTERPOLATIONS[interpolation], ...(sampling ? [sampling] : [])));
   return list;
 }
