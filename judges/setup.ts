@@ -29,6 +29,7 @@ export function useLavapipe(): void {
 /** Makes Dawn run on the software driver that comes with Debian's Chromium. Call it before opening a device. */
 export function useSwiftShader(): void {
   process.env.VK_ICD_FILENAMES = '/usr/lib/chromium/vk_swiftshader_icd.json';
+  process.env.XDG_RUNTIME_DIR ??= tmpdir();
 }
 
 export interface CorpusFile {

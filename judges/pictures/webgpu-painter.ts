@@ -21,7 +21,7 @@ function setScene(device: GPUDevice, program: Program, { uniforms, textures }: S
   }
 }
 
-async function readPicture(device: GPUDevice, targets: readonly GPUTexture[]): Promise<Picture> {
+export async function readPicture(device: GPUDevice, targets: readonly GPUTexture[]): Promise<Picture> {
   const picture = new Float32Array(4 * SIZE * SIZE * targets.length);
   for (const [i, target] of targets.entries()) {
     picture.set(new Float32Array((await readTexture(device, target, 16)).buffer), 4 * SIZE * SIZE * i);

@@ -9,7 +9,7 @@ import { BACKGROUND, CORNERS, type Picture, type Scene, SIZE, type Uniform } fro
 /** For a vertex shader of the corpus: so many vertices, of triangles all over the picture. */
 const VERTICES = 48;
 
-const FILTERED: Sampler = {
+export const FILTERED: Sampler = {
   ...DEFAULT_SAMPLER,
   magFilter: 'linear',
   minFilter: 'linear',
