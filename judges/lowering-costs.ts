@@ -7,18 +7,14 @@
 import { legalize } from '../src/driver/legalize.js';
 import { createContext, LOWERED_OPERATIONS } from '../src/driver/options.js';
 import type { Capability } from '../src/features/capabilities.js';
-import type { Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { hasTrait, OPCODES } from '../src/ir/opcodes/table.js';
-import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
-import { isInteger, scalarOf } from '../src/ir/type-queries.js';
 import { walkModule } from '../src/ir/walk.js';
 import { WEBGL2 } from '../src/targets/glsl/features.js';
 import type { CPU } from '../src/targets/interpreter/features.js';
 import { INTERPRETER_TARGET } from '../src/targets/interpreter/index.js';
 import { WASM } from '../src/targets/wasm/features.js';
 import { WGSL } from '../src/targets/wgsl/features.js';
+import { isArithmetic } from './is-arithmetic.js';
 
 /** Each is the type of the result, the operation, and the types of its operands. */
 const OPERATIONS = `
@@ -41,11 +37,6 @@ const COLUMNS = {
   'lower all': LOWERED_OPERATIONS,
   simd: [...lacking(WASM), 'transcendentals'] as const,
 };
-
-function isArithmetic({ op, type, args }: Inst): boolean {
-  if (op === Op.convert) return ![type, args[0].type].every((side) => isInteger(scalarOf(side)));
-  return OPCODES[op].evaluator !== undefined && !hasTrait(op, Trait.regroup) && op !== Op.bitcast && op !== Op.opaque;
-}
 
 function costOf([result, op, ...operands]: string[], lower: readonly Capability[]): number {
   const module = parseModule(`stage vertex

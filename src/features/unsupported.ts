@@ -16,7 +16,7 @@ import { SCALAR_NEEDS, writesResource } from './needs.js';
 
 /** Something in a shader that the target cannot express. */
 export interface Unsupported {
-  /** The text that follows the target's name in the error, such as "has no texel buffers". */
+  /** The text that follows the target's name in the error, such as "has no multisampled arrays". */
   readonly message: string;
   /** What the author can write instead. */
   readonly hint?: string;
@@ -67,10 +67,6 @@ export function unsupportedVariable(variable: Variable, module: Module, has: Cap
     return { message: `has no images or samplers, such as '${name}'`, capability: 'imageUnits' };
   const image = type.kind === 'array' ? type.element : type;
   if (image.kind !== 'image') return undefined;
-  if (image.dim === 'buffer' && !has.texelBuffers) {
-    const message = `has no texel buffers, such as '${name}'`;
-    return { message, hint: 'use a storage buffer', capability: 'texelBuffers' };
-  }
   // A struct of images is declared whole, with those that the code does not use.
   const whole = module.splitFrom.get(variable) ?? variable;
   if (!has.storageResources && containsType(whole.type, isStorageImage))
@@ -106,21 +102,15 @@ export function unsupportedInstruction(inst: Inst, { stage }: Module, has: Capab
     return { message, hint: 'do it in a compute shader', capability: 'vertexStores' };
   }
   if (isImageAtomic) return has.imageAtomics ? undefined : NO_IMAGE_ATOMICS;
-  return isAtomic(op) && scalarOf(args[0].pointee).class === 'float' && !has.floatAtomics
-    ? NO_FLOAT_ATOMICS
-    : undefined;
+  if (!isAtomic(op) || has.floatAtomics || scalarOf(args[0].pointee).class !== 'float') return undefined;
+  const message = `has no atomic operations on '${glslTypeName(scalarOf(args[0].pointee))}'`;
+  return { message, hint: "use 'uint'", capability: 'floatAtomics' };
 }
 
 const NO_IMAGE_ATOMICS: Unsupported = {
   message: 'has no atomic operations on images',
   hint: 'keep the values in a storage buffer',
   capability: 'imageAtomics',
-};
-
-const NO_FLOAT_ATOMICS: Unsupported = {
-  message: 'has no atomic operations on floats',
-  hint: 'use integers, or atomicCompSwap in a loop on their bits',
-  capability: 'floatAtomics',
 };
 
 export function unsupportedScalar(scalar: ScalarType): Unsupported {

@@ -172,6 +172,8 @@ export interface Decorations extends Varying {
   samplerAt?: { set?: number; binding?: number };
   /** For a texture that a lowering made of a buffer: its texels are the buffer's bytes. */
   holdsBuffer?: boolean;
+  /** What a lowering made this resource do, since the target lacks it. */
+  emulates?: 'float-atomics' | 'image-atomics' | 'read-write-image' | 'texel-buffer';
   /** For a loose uniform that a lowering added: the application sets it to this fact about the resource at a binding. */
   measures?: { what: 'buffer-size' | 'level-count'; set?: number; binding?: number };
   /** The source statically uses the variable, even if only in dead code. Link errors depend on this. */

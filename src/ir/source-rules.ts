@@ -32,6 +32,8 @@ export interface SourceRules {
    * a texel coordinate that is out of range reaches no other memory, and workgroup memory starts at zero.
    */
   readonly guarantees?: boolean;
+  /** The code may rely on WebGL 2, where a texel outside its texture reads as zeros. */
+  readonly fetchesZeroOutside?: boolean;
 
   /**
    * The source follows WebGPU's rules, and the application builds its pipelines from the interface as it is declared.

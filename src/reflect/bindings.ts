@@ -2,10 +2,11 @@
 
 import type { Uses } from '../analysis/variable-uses.js';
 import { textureFormatName } from '../interface/formats.js';
+import { imageBlock } from '../interface/image-blocks.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { TypeNamer } from '../interface/type-names.js';
 import { wgslTypeName } from '../interface/wgsl-type-names.js';
-import { alignUp, type Layout } from '../ir/layout.js';
+import { alignUp, type Layout, layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/type-queries.js';
@@ -86,9 +87,14 @@ export function describeBindings(
       declaredBinding: imageName === undefined ? resource.binding : imageBindings.get(imageName),
       count: isMany ? declared.length : undefined,
       used: uses.has(variable),
+      emulates: variable.decorations.emulates,
     };
     let described: Binding;
-    if (type.kind === 'image') {
+    if (type.kind === 'image' && variable.space === 'storage') {
+      const block = imageBlock(type);
+      const layout = layoutOf(block, 'std430');
+      described = describeBuffer(point, { ...resource, kind: 'storage-block', layout }, block, nameOf);
+    } else if (type.kind === 'image') {
       imageBindings.set(variable.name, resource.binding);
       const name = nameOf(combined.has(variable.name) ? withUsage(type, 'combined') : type, variable.decorations);
       described = describeImage(point, type, name, variable, sampled);

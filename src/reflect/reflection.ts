@@ -89,6 +89,8 @@ export interface BindingPoint {
   count?: number;
   /** Whether the compiled code uses the resource. A pipeline with `layout: 'auto'` accepts only those that it uses. */
   used: boolean;
+  /** What the target lacks and this resource stands in for. The other fields describe what is to be bound. */
+  emulates?: 'float-atomics' | 'image-atomics' | 'read-write-image' | 'texel-buffer';
 }
 
 export interface BufferBinding extends BindingPoint {

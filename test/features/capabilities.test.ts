@@ -28,8 +28,8 @@ it('names the capability beside a message in the terms of the shader', () => {
   expect(() => compile(source, { stage: 'vertex', target: 'wgsl' })).toThrow(
     /WGSL has no 'gl_ViewIndex'.*'multiview'/s,
   );
-  expect(() => compile(source, { stage: 'vertex', target: 'spirv', capabilities: { texelBuffers: false } })).toThrow(
-    /'texelBuffers'/,
+  expect(() => compile(source, { stage: 'vertex', target: 'spirv', capabilities: { multiview: false } })).toThrow(
+    /'multiview'/,
   );
 });
 

@@ -2,13 +2,14 @@
 
 import { glslTypeName } from '../../interface/type-names.js';
 import type { Builder } from '../../ir/builder.js';
-import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
 import { partCount, partType, scalarOf } from '../../ir/type-queries.js';
-import { I32, type Type, VOID } from '../../ir/types.js';
+import { F32, I32, type Type, U32, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
+import { retryAtomic } from './retry-atomic.js';
 
 /** A pointer to a value of `type` that may be stored in another form. Its functions emit at the builder's cursor. */
 export interface VirtualPointer {
@@ -84,13 +85,17 @@ export function plainPointer(b: Builder, pointer: Inst, type: Type): VirtualPoin
 function rebuildAtomic(b: Builder, pointer: VirtualPointer, inst: Inst, report: Reporter): Inst {
   const cell = pointer.cell?.();
   const held = cell?.pointee.scalar;
-  const signless = pointer.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
-  if (!cell || !held || (held !== pointer.type && !signless)) {
+  const isWord = held === U32 && (pointer.type === I32 || pointer.type === F32);
+  if (!cell || !held || (held !== pointer.type && !isWord)) {
     report.diagnostics.fatal(
       inst.span,
       `${report.targetName} cannot do this atomic operation on ${glslTypeName(pointer.type)} here`,
     );
   }
+  if (isWord && inst.type === F32) rootOf(inst.args[0]).variable.decorations.emulates ??= 'float-atomics';
+  const readsNumber =
+    inst.op === Op.atomicMin || inst.op === Op.atomicMax || (inst.op === Op.atomicAdd && inst.type === F32);
+  if (isWord && readsNumber) return retryAtomic(b, inst, cell);
   const old = b.op(inst.op, cell, ...inst.args.slice(1).map((operand) => b.bitcast(operand, held)));
   return inst.type === VOID ? old : b.bitcast(old, inst.type);
 }

@@ -3,6 +3,7 @@
  *
  *   sampler1D           a texture one row high, which unlike some APIs' 1D textures has levels, layers and depths
  *   sampler2DRect       coordinates divided by the size
+ *   samplerBuffer       a texture of any width, with the texels row after row
  *   imageCube           an array of faces
  *   subpassInput        fetched at the fragment's position
  *   samplerExternalOES  as it is
@@ -16,18 +17,20 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { scalarOf } from '../../ir/type-queries.js';
-import { F32, I32, type ImageType, imageOf, type Type, vectorOf } from '../../ir/types.js';
+import { F32, I32, type ImageType, imageOf, type Type, U32, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
 import { retype } from '../resources/retype.js';
 import { levelSize } from './texel-units.js';
 
-export type ImageShapes = Pick<Capabilities, 'openGlTextures' | 'allImageShapes'>;
+export type ImageShapes = Pick<Capabilities, 'openGlTextures' | 'allImageShapes' | 'texelBuffers'>;
 
 export function reshaped(type: Type, capabilities: ImageShapes): Type {
-  if (type.kind !== 'image' || type.dim === '2d' || type.dim === '3d' || type.dim === 'buffer') return type;
-  if (capabilities[type.dim === 'rect' || type.dim === 'external' ? 'openGlTextures' : 'allImageShapes']) return type;
+  if (type.kind !== 'image' || type.dim === '2d' || type.dim === '3d') return type;
+  const isOpenGl = type.dim === 'rect' || type.dim === 'external';
+  if (capabilities[isOpenGl ? 'openGlTextures' : type.dim === 'buffer' ? 'texelBuffers' : 'allImageShapes'])
+    return type;
   if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
   return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
 }
@@ -38,7 +41,10 @@ export function reshapeImages(module: Module, capabilities: ImageShapes): boolea
   const position = images.some(({ type }) => type.kind === 'image' && type.dim === 'subpass')
     ? sharePosition(module)
     : undefined;
-  for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
+  for (const { pointer, type, decorations } of images) {
+    if (type.kind === 'image' && type.dim === 'buffer') decorations.emulates = 'texel-buffer';
+    retype(pointer, 'uniform', reshaped(type, capabilities));
+  }
   const shapes = new Map<Inst, ImageType>();
   const reshape = (value: Inst): void => {
     if (reshaped(value.type, capabilities) === value.type) return;
@@ -78,6 +84,14 @@ function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType
       if (x) operands[name] = inFirstRow(b, x);
     }
     if (op === Op.imageSize) return b.extract(b.image(op, operands), 0);
+  } else if (dim === 'buffer') {
+    const [width, height] = b.parts(b.convert(b.image(Op.imageSize, { image }), U32));
+    if (!coord) return b.convert(b.op(Op.mul, width, height), I32);
+    // As an unsigned number, a negative index lies past the last row.
+    const index = b.convert(coord, U32);
+    const row = b.op(Op.div, index, width);
+    const column = b.op(Op.sub, index, b.op(Op.mul, row, width));
+    operands.coord = b.convert(b.construct(vectorOf(U32, 2), [column, row]), I32);
   } else if (dim === 'rect' && coord && coord.type.scalar === F32) {
     // With only one level, gradients could at most choose between the two filters, and a comparison cannot take them.
     if (operands.compare && operands.ddx)

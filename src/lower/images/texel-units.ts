@@ -33,12 +33,20 @@ export function levelSize(b: Builder, image: Inst, lod: Inst = b.int(0)): Inst {
   return b.convert(b.image(Op.imageSize, { image: textureIn(image), lod }), F32);
 }
 
+/** Adds the offset to the coordinates instead. Normalized ones must be for level 0, and have no projector. */
+export function withoutOffset(b: Builder, { offset, ...operands }: ImageOperands): ImageOperands {
+  if (!offset) return operands;
+  const coord = coordOf(operands);
+  const step = coord.type === offset.type ? offset : b.op(Op.div, b.convert(offset, F32), levelSize(b, operands.image));
+  return { ...operands, coord: b.op(Op.add, coord, step) };
+}
+
 export function lastLevel(b: Builder, image: Inst): Inst {
   return b.convert(b.op(Op.sub, b.image(Op.imageLevels, { image: textureIn(image) }), b.int(1)), F32);
 }
 
 /** Computes the unit normal of the cube face that a direction hits. */
-function faceNormal(direction: Term): Term {
+export function faceNormal(direction: Term): Term {
   const [x, y, z] = direction.op(Op.abs).parts();
   const isZ = z.ge(x.max(y));
   const isY = y.ge(x).and(isZ.not());

@@ -127,7 +127,8 @@ function passesCheck({ rules }: Module, inst: Inst): boolean {
     const whole = inst.op === Op.access ? base.pointee : base.type;
     const index = constantIndex(inst.args[1]) ?? 0;
     if (whole.kind === 'array' && whole.override) return index === 0;
-    return index >= 0 && (index < partCount(whole) || partCount(whole) === 0);
+    // naga refuses the largest index even in an array without a length.
+    return index >= 0 && index < (partCount(whole) || 2 ** 32 - 1);
   }
   if (!OPCODES[inst.op].evaluator) return (constantIndex(inst.args[1]) ?? 0) < LARGEST_SUBGROUP;
   const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));

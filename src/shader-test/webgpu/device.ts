@@ -174,7 +174,8 @@ export class WebGpuDevice implements Device {
     for (const binding of this.bindings.filter(({ used }) => used)) {
       const handle = this.textures.get(this.units.unitOf(binding));
       const kind = BUFFER_KINDS[binding.kind];
-      if (binding.kind === 'storage-texture') throw new Unsupported(`an image to bind to '${binding.name}'`);
+      const isImage = binding.kind === 'storage-texture' || (binding.emulates && binding.emulates !== 'float-atomics');
+      if (isImage) throw new Unsupported(`an image to bind to '${binding.name}'`);
       if (binding.kind === 'texture') {
         const levels = handle?.texture.levels ?? blackLevels(binding.texture.viewDimension.startsWith('cube'));
         program.set({ [binding.name]: this.own(uploadTexture(gpu, binding, levels)) });

@@ -50,7 +50,7 @@ function structDepth(type: Type): number {
 
 function unsupportedVariable(variable: Variable, module: Module): Unsupported | undefined {
   const { type, space, decorations } = variable;
-  const { builtin, layout, location, component } = decorations;
+  const { builtin, layout, location } = decorations;
   const name = interfaceName(variable);
   if (builtin === 'sampleMask' && partCount(type) > 1) return { message: `has one word of '${variable.name}'` };
   if (builtin && ES_BUILTINS[builtin]) return undefined;
@@ -62,12 +62,8 @@ function unsupportedVariable(variable: Variable, module: Module): Unsupported | 
     return {
       message: `cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`,
     };
-  if (type.kind === 'image')
-    return type.dim === 'buffer'
-      ? undefined
-      : unsupportedImage(whole ?? { name: decorations.combines?.texture ?? name, type });
+  if (type.kind === 'image') return unsupportedImage(whole ?? { name: decorations.combines?.texture ?? name, type });
   if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
-    if (component) return { message: `cannot put '${name}' in a part of a location`, hint: "leave out 'component'" };
     const [count, what] = space === 'input' ? [MAX_ATTRIBUTES, 'attributes'] : [MAX_COLORS, 'colours'];
     if ((location ?? 0) + locationCount(type) > count)
       return { message: `has ${count} locations for ${what}, and '${name}' lies beyond them` };

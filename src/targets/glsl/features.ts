@@ -14,7 +14,7 @@ export const WEBGL2 = profileOf(
 const LACKING_EXTENSIONS = [
   /_derivative_control$|_enhanced_layouts$|_gpu_shader5$|_shader_texture_image_samples/,
   /_texture_(cube_map_array|gather|multisample|query_levels|query_lod|shadow_lod|clamp)$/,
-  /_fragment_(coord_conventions|layer_viewport)$|_ES3_1_compatibility$|_demote_to_helper_invocation$/,
+  /_fragment_coord_conventions$|_ES3_1_compatibility$|_demote_to_helper_invocation$/,
 ];
 
 export const FRONT_END: FrontEndSettings = {

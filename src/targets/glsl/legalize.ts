@@ -12,6 +12,7 @@ import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INTERPOLATION } from '../../lower/io/lower-interpolation.js';
+import { LOWER_LAYER_INPUTS } from '../../lower/io/lower-layer-inputs.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
 import { WRITE_POINT_SIZE } from '../../lower/io/write-point-size.js';
@@ -29,10 +30,12 @@ import type { Context, Milestones } from '../target.js';
 import { ADD_DRAW_BASES } from './passes/add-draw-bases.js';
 import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
 import { LOWER_LEVEL_COUNTS } from './passes/lower-level-counts.js';
+import { LOWER_OFFSETS } from './passes/lower-offsets.js';
 import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
 import { LOWER_VECTOR_LOGIC } from './passes/lower-vector-logic.js';
 import { LOWER_VIEW_INDEX } from './passes/lower-view-index.js';
 import { MATCH_UNIFORM_PRECISION } from './passes/match-uniform-precision.js';
+import { MERGE_END_COMPONENTS } from './passes/merge-end-components.js';
 import { RAISE_PRECISION } from './passes/raise-precision.js';
 import { RENAME_CONFLICTS } from './passes/rename-conflicts.js';
 import { SIMPLIFY_INTERFACE } from './passes/simplify-interface.js';
@@ -61,6 +64,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // The interpolation functions need an extension, which is asked for only where there is no other way.
   if (context.capabilities.interpolationFunctions) run(LOWER_INTERPOLATION, { byExtension: true });
   run(LOWER_OPENGL_BUILTINS);
+  run(LOWER_LAYER_INPUTS);
   // WebGL matches varyings and uniforms by name, so only the colour outputs get locations.
   run(RENAME_CONFLICTS, { dialect: context.dialect });
   run(ASSIGN_COLOR_LOCATIONS);
@@ -76,9 +80,11 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Gathers and shadow lookups are lowered after reshaping, since they depend on each image's final dimensions.
   run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_GATHERS);
+  run(LOWER_OFFSETS);
   run(LOWER_SHADOW_LOOKUPS);
   run(LOWER_BLOCK_LAYOUTS);
   run(SIMPLIFY_INTERFACE, context.capabilities);
+  run(MERGE_END_COMPONENTS);
   run(LOWER_VIEW_INDEX);
   run(DEFER_DEMOTION);
   optimizeLate(run, context);

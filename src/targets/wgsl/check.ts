@@ -25,9 +25,11 @@ const INPUTS: Partial<Record<Stage, readonly Builtin[]>> = {
 };
 const OUTPUTS: typeof INPUTS = { vertex: ['position', 'clipDistance'], fragment: ['fragDepth', 'sampleMask'] };
 
+const AS_PROGRAM = 'compile the vertex and fragment shaders together, as a program';
 const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
   pointCoord: 'use the option pointSprites',
-  clipDistance: 'compile the vertex and fragment shaders together, as a program',
+  clipDistance: AS_PROGRAM,
+  cullDistance: AS_PROGRAM,
   viewIndex: 'draw each view apart, with its index in a uniform',
   samplePosition: "read an input that is declared 'sample', or look 'gl_SampleID' up in a table",
   layer: 'draw each layer apart',
@@ -55,7 +57,7 @@ export const CHECK: CheckTable = {
 function unsupportedVariable(variable: Variable, { stage }: Module): Unsupported | undefined {
   const { type, space, name, decorations } = variable;
   const { builtin } = decorations;
-  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : unsupportedImage(variable, type);
+  if (type.kind === 'image') return unsupportedImage(variable, type);
   if (!builtin) return undefined;
   if (!(space === 'input' ? INPUTS : OUTPUTS)[stage]?.includes(builtin)) {
     const message = `has no '${name}' in a ${stage} shader`;

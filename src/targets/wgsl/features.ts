@@ -13,7 +13,7 @@ export const WGSL = profileOf(
 /** GLSL extensions that need built-ins, formats or forms of lookup that WGSL lacks. */
 const LACKING_EXTENSIONS = [
   /_texture_(query_lod|shadow_lod|clamp)$|_image_formats$|_sample_(shading|variables)$/,
-  /_fragment_layer_viewport$|_ES3_1_compatibility$|_demote_to_helper_invocation$/,
+  /_ES3_1_compatibility$|_demote_to_helper_invocation$/,
   // ANGLE's extension is not among these, since it lets a device have no cull distances.
   /^(ARB|EXT_clip)_cull_distance$/,
 ];

@@ -11,6 +11,7 @@ import { MERGE_FENCES } from '../../lower/control/merge-fences.js';
 import { makeBarriersUniform } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
+import { LOWER_LAYER_INPUTS } from '../../lower/io/lower-layer-inputs.js';
 import { LOWER_NOPERSPECTIVE } from '../../lower/io/lower-noperspective.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../../lower/io/lower-point-sprites.js';
@@ -28,6 +29,7 @@ import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import { CHECK_COMPATIBILITY } from './check-compatibility.js';
 import { FIT_VARYINGS } from './passes/fit-varyings.js';
+import { IMAGES_TO_BUFFERS } from './passes/images-to-buffers.js';
 import { INFER_DEPTH_TEXTURES } from './passes/infer-depth-textures.js';
 import { LOWER_BUFFER_LAYOUT } from './passes/lower-buffer-layout.js';
 import { LOWER_BUILTINS } from './passes/lower-builtins.js';
@@ -63,6 +65,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Built-ins that become varyings need locations too.
   run(LOWER_BUILTINS);
   run(LOWER_OPENGL_BUILTINS);
+  run(LOWER_LAYER_INPUTS);
   linkByLocation(run, context);
   // Only the scalars and vectors that are left after trimming have to fit WebGPU's limit.
   run(SPLIT_VARYINGS);
@@ -74,6 +77,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS);
+  run(IMAGES_TO_BUFFERS);
   // Numbers come first, since they change the types of varyings and of what buffers hold.
   if (run(LOWER_NUMBERS, context.capabilities)) {
     run(LOWER_OPERATIONS, context.capabilities);

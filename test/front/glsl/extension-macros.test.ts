@@ -34,7 +34,7 @@ const USES: Use[] = [
     'layout(origin_upper_left) in vec4 gl_FragCoord;',
     'gl_FragCoord.y',
   ],
-  ['ARB_fragment_layer_viewport', 'spirv', '330', '', 'float(gl_Layer)'],
+  ['ARB_fragment_layer_viewport', 'wgsl glsl-es spirv', '330', '', 'float(gl_Layer)'],
   ['ARB_cull_distance', 'glsl-es spirv', '330', 'in float gl_CullDistance[1];', 'gl_CullDistance[0]'],
   ['ARB_ES3_1_compatibility', 'spirv', '440', '', 'float(gl_HelperInvocation)'],
   ['EXT_demote_to_helper_invocation', 'spirv', '450', '', 'float(helperInvocationEXT())'],

@@ -1,11 +1,11 @@
 /** Binds one run of a program to its own copy of the seeded buffers and textures, and finds what it wrote to them. */
 import type { Resource } from '../../../src/cpu/engine.js';
 import { isInBuffer } from '../../../src/cpu/interpreter/pointers.js';
-import { type Handle, type Texture, UNBOUND } from '../../../src/cpu/texture.js';
+import { type Handle, type Level, type Texture, UNBOUND } from '../../../src/cpu/texture.js';
 import { bindingKey, holdsHandles } from '../../../src/interface/resources.js';
 import type { Variable } from '../../../src/ir/nodes.js';
-import { isHandle, partCount, partType } from '../../../src/ir/type-queries.js';
-import type { ImageType, Type } from '../../../src/ir/types.js';
+import { asStruct, componentCount, isHandle, partCount, partType } from '../../../src/ir/type-queries.js';
+import type { ImageType, StructType, Type } from '../../../src/ir/types.js';
 import { readScalar, writeScalar } from '../../../src/ir/values.js';
 import { type Inputs, partName, type SeededBuffer } from './inputs.js';
 import type { Behaviour } from './observe.js';
@@ -16,7 +16,29 @@ function asDataTexture({ buffer, byteLength }: DataView): Handle {
   return { texture: { levels: [level], channels: 4, samples: 1 }, sampler: UNBOUND.sampler };
 }
 
+/** The buffer that stands for an image: a header, unless it is a texel buffer, and the channels that its format has. */
+class ImageInBuffer {
+  readonly words: Uint32Array;
+  private readonly texels: Uint32Array;
+  private readonly start: number;
+  private readonly channels: number;
+
+  constructor({ width, height, depth, data }: Level, block: StructType) {
+    const header = block.members.length === 1 ? [] : [width, height, depth, 0];
+    this.start = header.length;
+    this.channels = componentCount(partType(partType(block, block.members.length - 1), 0));
+    this.texels = new Uint32Array(data.buffer);
+    this.words = Uint32Array.of(...header, ...this.texels.filter((_, i) => i % 4 < this.channels));
+  }
+
+  copyBack(): void {
+    for (const [i, word] of this.words.subarray(this.start).entries())
+      this.texels[4 * Math.floor(i / this.channels) + (i % this.channels)] = word;
+  }
+}
+
 export class BoundResources {
+  private readonly images: ImageInBuffer[] = [];
   private readonly buffers = new Map<SeededBuffer, DataView>();
   private readonly textures = new Map<{ name: string; texture: Texture }, Texture>();
 
@@ -33,6 +55,12 @@ export class BoundResources {
     const { decorations } = variable;
     if (decorations.holdsBuffer) return asDataTexture(this.inputs.bytesAt(decorations));
     if (decorations.measures?.what === 'buffer-size') return this.inputs.bytesAt(decorations.measures).byteLength;
+    if (variable.space === 'storage' && decorations.emulates && decorations.emulates !== 'float-atomics') {
+      const [level] = this.handle(variable, variable.name, undefined, 0).texture.levels;
+      const image = new ImageInBuffer(level, asStruct(variable.type));
+      this.images.push(image);
+      return new DataView(image.words.buffer);
+    }
     // An image that is lowered into software has become a buffer, for which `packImages` wants the texture.
     if (isInBuffer(variable) && this.inputs.knowsTexture(variable.decorations.samplerOf ?? variable.name))
       return this.handle(variable, variable.name, undefined, 0);
@@ -58,6 +86,7 @@ export class BoundResources {
       for (let at = 0; at < bytes.byteLength; at++)
         if (written.getUint8(at) !== bytes.getUint8(at)) behaviour.note(`${name}: padding ${at}`, written.getUint8(at));
     }
+    for (const image of this.images) image.copyBack();
     for (const [{ name, texture }, written] of this.textures) {
       for (const [i, after] of written.levels[0].data.entries())
         if (after !== texture.levels[0].data[i]) behaviour.note(`${name}: channel ${i}`, after);

@@ -14,6 +14,7 @@ export function sourceRulesOf({ version, es }: { version: number; es: boolean })
     typedComparison: true,
     declarationIsUse: false,
     keepsUnusedBlocks: es,
+    ...(es && version === 300 && { fetchesZeroOutside: true }),
     acceptsExtensions: es,
     separateRegisters: false,
     family: es ? { name: 'GLSL ES', version } : { name: 'desktop GLSL' },

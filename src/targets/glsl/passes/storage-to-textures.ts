@@ -13,7 +13,7 @@ import { Builder } from '../../../ir/builder.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, imageOf, U32, vectorOf } from '../../../ir/types.js';
+import { I32, type ImageType, imageOf, U32, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import { redirectAccesses, type VirtualPointer } from '../../../lower/buffers/virtual-pointers.js';
 import { type Address, WordBuffer } from '../../../lower/buffers/word-buffer.js';
@@ -51,10 +51,13 @@ class TextureBuffer extends WordBuffer {
   }
 }
 
-/** An array or struct of images is declared with the type that the author gave it, so its parts cannot change. */
+const isMember = ({ decorations }: Variable): boolean =>
+  Boolean(decorations.path?.some((step) => typeof step === 'string'));
+
+/** A struct of images is declared with the type that the author gave it, so its members cannot change. */
 function unwrittenStorage(module: Module): Variable[] {
   const storage = module.variables.filter(
-    (one) => one.space === 'storage' || (isStorageImage(one.type) && !module.splitFrom.has(one)),
+    (one) => one.space === 'storage' || (isStorageImage(one.type) && !isMember(one)),
   );
   if (storage.length === 0) return storage;
   const uses = variableUses(module);
@@ -71,8 +74,10 @@ function viewAsTexture(b: Builder, buffer: Variable): VirtualPointer {
 }
 
 function retypeImages(module: Module, images: readonly Variable[]): void {
-  for (const { pointer, type } of images)
-    if (type.kind === 'image') retype(pointer, 'uniform', imageOf({ ...type, usage: 'combined', format: '' }));
+  for (const image of images) {
+    retype(image.pointer, 'uniform', imageOf({ ...(image.type as ImageType), usage: 'combined', format: '' }));
+    module.splitFrom.delete(image);
+  }
   walkModule(module, (inst) => {
     if (inst.op === Op.load && isStorageImage(inst.type)) inst.type = inst.args[0].pointee;
   });

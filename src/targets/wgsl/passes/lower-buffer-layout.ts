@@ -1,5 +1,5 @@
 /**
- * Gives each buffer a type that WGSL lays out as the source does, and makes atomics of the integers that atomic
+ * Gives each buffer a type that WGSL lays out as the source does, and makes atomics of the numbers that atomic
  * operations touch, in workgroup memory too. Loads and stores convert, so every byte stays where it was.
  *
  *   uniform Blur { mat2 turn; bool on; };        struct Blur { turn: array<Padded_vec2, 2>, on: u32 }

@@ -5,14 +5,16 @@
  *   int gl_VertexID, gl_SampleMask[1]   =>   unsigned scalars
  *   gl_PointSize = 1.0                  =>   private
  *   gl_ClipDistance, read by a fragment shader   =>   a varying
+ *   gl_CullDistance                              =>   a varying, and a discard
  */
 
 import { variableUses } from '../../../analysis/variable-uses.js';
 import type { Builtin } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
 import { partCount } from '../../../ir/type-queries.js';
-import { arrayOf, F32, I32, U32 } from '../../../ir/types.js';
+import { arrayOf, F32, I32, type Space, U32, VOID } from '../../../ir/types.js';
 import {
   adjustInput,
   adjustOutput,
@@ -20,11 +22,14 @@ import {
   findBuiltin,
   makePrivate,
   onEachExit,
+  onEntry,
 } from '../../../lower/io/io-to-temporaries.js';
+import { terms } from '../../../lower/operations/term.js';
 import { retypePaths } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 const UNSIGNED: readonly Builtin[] = ['vertexIndex', 'instanceIndex', 'sampleId', 'primitiveId'];
+const DISTANCES: readonly Builtin[] = ['clipDistance', 'cullDistance'];
 /** Outputs that are dropped unless the shader writes them, since declaring one can have an effect. */
 const OPTIONAL: readonly Builtin[] = [
   'pointSize',
@@ -37,7 +42,9 @@ const OPTIONAL: readonly Builtin[] = [
 ];
 
 export function lowerBuiltins(modules: readonly Module[], _: unknown, report: Reporter): boolean {
-  let changed = modules.length > 1 && passClipDistances(modules[0], modules[modules.length - 1]);
+  const [vertex, fragment] = modules;
+  let changed = fragment !== undefined && DISTANCES.filter((name) => passDistances(vertex, fragment, name)).length > 0;
+  if (fragment) changed = cullFragments(vertex, fragment) || changed;
   for (const module of modules) {
     const count = module.variables.length;
     if (module.stage === 'vertex') builtinVariable(module, 'output', 'position');
@@ -95,24 +102,45 @@ function lowerOutput(
     adjustOutput(module, output, (b, masks) => b.bitcast(b.extract(masks, 0), U32), U32);
 }
 
+/** Declares a varying with a float for each distance in `output`. */
+function declareVarying(module: Module, name: string, space: Space, output: Variable): Inst {
+  return module.addVariable(name, space, arrayOf(F32, partCount(output.type)), { referenced: true }, output.span)
+    .pointer;
+}
+
 /**
- * Passes clip distances to a fragment shader in a varying. It needs the whole program: a vertex shader that is compiled
- * alone cannot know that they are read.
+ * Passes clip or cull distances to a fragment shader in a varying. It needs the whole program: a vertex shader that is
+ * compiled alone cannot know that they are read.
  */
-function passClipDistances(first: Module, last: Module): boolean {
-  const input = findBuiltin(last, 'input', 'clipDistance');
+function passDistances(vertex: Module, fragment: Module, builtin: Builtin): boolean {
+  const input = findBuiltin(fragment, 'input', builtin);
   if (!input) return false;
   input.decorations.builtin = undefined;
-  const output = findBuiltin(first, 'output', 'clipDistance');
+  const output = findBuiltin(vertex, 'output', builtin);
   if (!output) return true;
-  const varying = first.addVariable(
-    input.name,
-    'output',
-    arrayOf(F32, partCount(output.type)),
-    { referenced: true },
-    output.span,
-  );
-  onEachExit(first, (b) => b.store(varying.pointer, b.load(output.pointer)));
+  const varying = declareVarying(vertex, input.name, 'output', output);
+  onEachExit(vertex, (b) => b.store(varying, b.load(output.pointer)));
+  return true;
+}
+
+/**
+ * A primitive is culled if one of its distances is negative at every vertex. A varying is 0 at such a vertex and 1 at
+ * any other, so only in a culled primitive are the varying and its derivatives all 0.
+ */
+function cullFragments(vertex: Module, fragment: Module): boolean {
+  const output = findBuiltin(vertex, 'output', 'cullDistance');
+  if (!output || !variableUses(vertex).get(output)?.writes.length) return false;
+  const written = declareVarying(vertex, 'gl_Unculled', 'output', output);
+  makePrivate(output);
+  retypePaths(vertex);
+  onEachExit(vertex, (b) => {
+    const flags = terms(b, b.parts(b.load(output.pointer))).map((distance) => distance.ge(0).to(F32).inst);
+    b.store(written, b.construct(written.pointee, flags));
+  });
+  const b = onEntry(fragment, fragment.entry.span);
+  const flags = terms(b, b.parts(b.load(declareVarying(fragment, 'gl_Unculled', 'input', output))));
+  const isCulled = flags.map((flag) => flag.max(flag.op(Op.fwidth)).eq(0)).reduce((x, y) => x.or(y));
+  b.if(isCulled.inst, () => void b.emit(Op.discard, VOID, []));
   return true;
 }
 

@@ -3,6 +3,7 @@
  *
  *   textureProj(t, p)                   =>   texture(t, p.xy / p.z)
  *   texelFetchOffset(t, p, 0, o)        =>   texelFetch(t, p + o, 0)
+ *   texelFetch(t, p, 0), as in WebGL    =>   p is inside t ? texelFetch(t, p, 0) : vec4(0)
  *   textureGatherOffset(t, p, varying)  =>   textureGather(t, p + varying / textureSize(t, 0))
  *   texture(depths, p, bias)            =>   textureLod(depths, p, level of p + bias)
  *   textureQueryLod(t, p)               =>   from dFdx(p), dFdy(p) and the size
@@ -15,16 +16,16 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { imageOperandMask } from '../../../ir/opcodes/images.js';
 import { componentCount, isInteger } from '../../../ir/type-queries.js';
-import { F32, type Type, vectorOf } from '../../../ir/types.js';
+import { F32, type Type, U32, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import {
   gradientLod,
   isImmediateOffset,
   isZero,
   lastLevel,
-  levelSize,
   textureIn,
   wantedLod,
+  withoutOffset,
 } from '../../../lower/images/texel-units.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';
@@ -56,17 +57,28 @@ export function lowerImageOperands(module: Module, _: unknown, report: Reporter)
 
 function lower(b: Builder, inst: Inst, report: Reporter): Inst | undefined {
   const { op, imm, args } = inst;
-  if (op === Op.fetch) return lowerFetch(b.at(inst), imageOperands(inst));
+  if (op === Op.fetch) return lowerFetch(b, withoutOffset(b.at(inst), imageOperands(inst)));
   if (op === Op.queryLod) return lowerQueryLod(b.at(inst), inst, report);
   const mayChange = (op === Op.sample || op === Op.gather) && (imm & ~PLAIN || isIntegerTexture(args[0].type));
   return mayChange ? lowerLookup(b.at(inst), inst, report) : undefined;
 }
 
-function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
+function lowerFetch(b: Builder, operands: ImageOperands): Inst {
   const { usage, multisampled } = operands.image.imageType;
-  if (offset) operands.coord = b.op(Op.add, coordOf(operands), offset);
   if (usage !== 'storage' && !multisampled) operands.lod ??= b.int(0);
-  return b.image(Op.fetch, operands);
+  const texel = b.image(Op.fetch, operands);
+  if (!b.module.rules.fetchesZeroOutside) return texel;
+  return b.op(Op.select, isInside(b, operands), texel, b.number(texel.type, 0));
+}
+
+/** Whether a texel exists. As an unsigned number, a negative one is too large. */
+function isInside(b: Builder, operands: ImageOperands): Inst {
+  const { image, lod, layer } = operands;
+  const isBelow = (x: Inst, query: Op, level?: Inst): Inst =>
+    b.op(Op.lt, b.convert(x, U32), b.convert(b.image(query, { image, lod: level }), U32));
+  let inside = b.op(Op.all, isBelow(coordOf(operands), Op.imageSize, lod));
+  if (layer) inside = b.op(Op.and, inside, isBelow(layer, Op.imageLayers));
+  return lod && !isZero(lod) ? b.op(Op.and, inside, isBelow(lod, Op.imageLevels)) : inside;
 }
 
 function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Reporter): Inst {
@@ -99,8 +111,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
     // A texel's size depends on the level, which is known beforehand only for a gather or a lookup at level 0.
     if (inst.op !== Op.gather && !isZero(operands.lod))
       refuse('offset a lookup by anything but a constant from -8 to 7');
-    operands.coord = b.op(Op.add, coordOf(operands), b.op(Op.div, b.convert(offset, F32), levelSize(b, image)));
-    operands.offset = undefined;
+    return b.image(inst.op, withoutOffset(b, operands));
   }
   return b.image(inst.op, operands);
 }

@@ -7,6 +7,7 @@
  *   mat2, columns 16 bytes apart     array<struct { @size(16) value: vec2f }, 2>
  *   row_major mat4x3                 mat3x4f
  *   an integer under atomics         atomic<u32>
+ *   a float under atomics            atomic<u32>, which holds its bits
  *
  * A type that fits already stays as it is.
  */
@@ -19,6 +20,7 @@ import {
   arrayOf,
   atomicOf,
   BOOL,
+  F32,
   type MatrixType,
   matrixOf,
   type Space,
@@ -97,19 +99,20 @@ export class StoredTypes {
       return element && this.sequence(element, type, layout.stride, space);
     }
     const scalar = scalarOf(type);
-    if (type.kind === 'matrix') return this.matrix(type, layout, space);
-    if (!atomics || !isInteger(scalar)) return natural(scalar === BOOL ? withScalar(type, U32) : type);
-    const cell = natural(atomicOf(scalar));
+    const isAtomic = atomics !== undefined && (isInteger(scalar) || scalar === F32);
+    if (type.kind === 'matrix') return this.matrix(type, layout, space, isAtomic ? atomics : undefined);
+    if (!isAtomic) return natural(scalar === BOOL ? withScalar(type, U32) : type);
+    const cell = natural(atomicOf(scalar === F32 ? U32 : scalar));
     return type.kind === 'vector' ? this.sequence(cell, arrayOf(scalar, type.length), layout.stride, space) : cell;
   }
 
-  private matrix(type: MatrixType, layout: Layout, space: Space): Stored | undefined {
+  private matrix(type: MatrixType, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
     const { rowMajor, vectorStride } = matrixOrder(layout);
     const held = rowMajor ? matrixOf(type.scalar, type.column.length, type.length) : type;
-    const vector = natural(held.column);
+    const vector = this.of(held.column, natural(held.column).layout, space, atomics) as Stored;
     const whole = natural(held).layout;
     // naga rewrites a two-row uniform matrix for Vulkan, and crashes if one in a nested struct is indexed at run time.
-    if (whole.stride === vectorStride && (space !== 'uniform' || held.column.length > 2))
+    if (!atomics && whole.stride === vectorStride && (space !== 'uniform' || held.column.length > 2))
       return { type: held, layout: whole, parts: [{ stored: vector, member: undefined }], transposed: rowMajor };
     return this.sequence(vector, arrayOf(held.column, held.length), vectorStride, space, rowMajor);
   }

@@ -2,7 +2,7 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isScalarOrVector } from '../../../ir/type-queries.js';
+import { isScalarOrVector, scalarOf } from '../../../ir/type-queries.js';
 import { type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
 import {
   loadVirtual,
@@ -39,8 +39,8 @@ export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored
   return {
     type,
     part,
-    read: () => b.op(Op.atomicLoad, pointer),
-    write: (value) => b.op(Op.atomicStore, pointer, value),
+    read: () => b.bitcast(b.op(Op.atomicLoad, pointer), type),
+    write: (value) => b.op(Op.atomicStore, pointer, b.bitcast(value, scalarOf(stored.type))),
     cell: () => pointer,
   };
 }
