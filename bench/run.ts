@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { firstUse } from './first-use.js';
 import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
+import { runtimeCosts } from './runtime.js';
 import { wholeProcess } from './whole-process.js';
 
 const PARTS: Record<string, () => unknown> = {
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => unknown> = {
   wgsl: () => compare('wgsl'),
   growth,
   heap,
+  runtime: runtimeCosts,
   cpu: () => execFileSync(process.execPath, [...process.execArgv, 'bench/cpu.ts'], { stdio: 'inherit' }),
 };
 

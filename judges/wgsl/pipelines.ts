@@ -53,6 +53,12 @@ async function errorOf(device: GPUDevice, work: () => void): Promise<string | un
   return (await device.popErrorScope())?.message;
 }
 
+/** Dawn's reason for refusing a pipeline with this entry point, if it has one. */
+export function pipelineError(device: GPUDevice, code: string, entry: Reflection): Promise<string | undefined> {
+  const stage = () => ({ module: device.createShaderModule({ code }), entryPoint: entry.entryPoint });
+  return errorOf(device, () => createPipeline(device, stage(), entry));
+}
+
 /** `entry` supplies the entry point's name, and the attributes and targets that the pipeline must have. */
 export async function automaticLayout(
   device: GPUDevice,

@@ -101,10 +101,7 @@ export function linkProgram(
     bindGroupLayouts: groups.layouts,
     attributeLocation: (name) => attributeLocation(stages.vertex?.reflection, name),
     renderPipelineDescriptor(given = {}) {
-      const needsQuads = sprites?.fragment?.reflection.inputs.some(
-        ({ name, used }) => used && name === 'gl_PointCoord',
-      );
-      if (given.primitive?.topology === 'point-list' && (drawsOnlySprites || needsQuads))
+      if (sprites && given.primitive?.topology === 'point-list')
         throw new TypeError('the program draws point sprites: use createPipeline');
       return describe(stages, given);
     },

@@ -7,6 +7,9 @@ import type { CompileOptions } from '../driver/options.js';
 import { type FrontEnd, type ProgramSources, readGlsl } from '../driver/sources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { F32 } from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
 import { findBuiltin, makePrivate, readAsZero } from '../lower/io/io-to-temporaries.js';
 import { viewportSize } from '../lower/io/lower-point-sprites.js';
 import { retypePaths } from '../lower/resources/retype.js';
@@ -25,9 +28,15 @@ interface Variants {
   diagnostics: Diagnostic[];
 }
 
+/** Finds the built-in that calls for sprites. `gl_PointSize = 1.0`, which WebGL needs for plain points, does not. */
 function pointBuiltinOf(module: Module): Variable | undefined {
   const builtin = findBuiltin(module, 'output', 'pointSize') ?? findBuiltin(module, 'input', 'pointCoord');
-  return builtin?.decorations.referenced ? builtin : undefined;
+  if (!builtin?.decorations.referenced) return undefined;
+  let matters = builtin.space === 'input';
+  walkModule(module, ({ op, args }) => {
+    matters ||= args.includes(builtin.pointer) && !(op === Op.store && args[1] === module.number(F32, 1));
+  });
+  return matters ? builtin : undefined;
 }
 
 function compileWith(sources: Sources, options: CompileOptions, frontEnd: FrontEnd): Variants {

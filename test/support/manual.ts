@@ -6,6 +6,7 @@ export const PROJECT_PAGES = {
   babylon: 'docs/guide/babylon.md',
   bundlers: 'docs/guide/bundlers.md',
   fallback: 'docs/guide/webgl-fallback.md',
+  runtime: 'docs/guide/runtime.md',
   'shader-text': 'docs/guide/shader-text.md',
 };
 

@@ -1,4 +1,4 @@
-/** `tepui/runtime` on Dawn's null backend. `judges/runtime.ts` and `judges/primitives.ts` check what is drawn. */
+/** `tepui/runtime` on Dawn's null backend. `judges/runtime.ts` and `judges/particles.ts` check what is drawn. */
 import { build } from 'esbuild';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { type CompileOptions, compile, compileProgram } from '../../src/index.js';
@@ -179,6 +179,17 @@ describe('a pipeline', () => {
     ]);
     expect((await record(program, {}, { count: 3 })).draws).toEqual([[3, 1, undefined]]);
     expect(program.diagnostics).toEqual([]);
+  });
+
+  it('leaves points to WebGPU only if they are one pixel', () => {
+    const describeWith = (size: string, options?: CompileOptions) => {
+      const vertex = `uniform float x; void main() { gl_Position = vec4(x); gl_PointSize = ${size}; }`;
+      const program = compileAndCreate(device, { vertex, fragment: 'void main() {}' }, options);
+      return program.renderPipelineDescriptor({ primitive: { topology: 'point-list' } }).primitive?.topology;
+    };
+    expect(describeWith('1.0')).toBe('point-list');
+    expect(() => describeWith('x')).toThrow('use createPipeline');
+    expect(describeWith('x', { pointSprites: false })).toBe('point-list');
   });
 
   it('refuses what it cannot draw rightly', async () => {
