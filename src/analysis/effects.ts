@@ -1,5 +1,6 @@
 /** Side-effect analysis of instructions and functions. */
 import { hasImplicitLod } from '../ir/image-operands.js';
+import { isReadOnlySpace } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, rootOf } from '../ir/nodes.js';
 import { Barrier, Op } from '../ir/op.js';
@@ -12,9 +13,11 @@ import { someInst } from '../ir/walk.js';
  */
 export function isImmutable(pointer: Inst): boolean {
   const space = pointer.space;
-  if (space !== 'input') return space === 'uniform' || space === 'push';
+  if (space !== 'input') return isReadOnlySpace(space);
   const root = rootOf(pointer);
-  return root.op === Op.global && root.variable.decorations.builtin !== 'helperInvocation';
+  if (root.op !== Op.global) return false;
+  const { builtin, volatile } = root.variable.decorations;
+  return builtin !== 'helperInvocation' && !volatile;
 }
 
 /** The effects of an opcode, less those that this instruction's operands rule out. */
@@ -36,6 +39,11 @@ export function effectsOf(inst: Inst): Effect {
 /** Whether an instruction's result depends only on its operands, in this invocation and in its neighbours. */
 export function isPure(inst: Inst): boolean {
   return (effectsOf(inst) & ~Effect.convergent) === 0;
+}
+
+/** Whether an instruction is an intrinsic that ends the invocation, from whichever function. */
+export function endsInvocation(inst: Inst): boolean {
+  return inst.op === Op.intrinsic && inst.intrinsicRow.ends === true;
 }
 
 /** Whether all invocations of the workgroup must arrive here together. */

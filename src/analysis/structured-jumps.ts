@@ -5,6 +5,7 @@
 import { enclosing, fallsOut, type Inst, isJump } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { someInst } from '../ir/walk.js';
+import { endsInvocation } from './effects.js';
 
 /**
  * Whether an instruction is unstructured: any other jump, a block, a loop that fails `endsInTest`, or a loop that has
@@ -38,6 +39,6 @@ export function endsInTest(loop: Inst): boolean {
   const strays = (inst: Inst): boolean =>
     inst.op === Op.exit
       ? inst.target === loop && enclosing(inst) !== allowed
-      : inst.op === Op.discard || inst.op === Op.unreachable;
+      : inst.op === Op.discard || inst.op === Op.unreachable || endsInvocation(inst);
   return continuing.terminator.op === Op.repeat && !someInst(continuing, strays);
 }

@@ -8,7 +8,7 @@
  */
 
 import { mustGet } from '../ir/collections.js';
-import type { Builtin } from '../ir/interface.js';
+import { type Builtin, isReadOnlySpace } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, Flag, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -37,7 +37,7 @@ function isVaryingMemory(module: Module, root: Inst): boolean {
   if (root.op !== Op.global) return root.op !== Op.var;
   const { space, decorations } = root.variable;
   if (space === 'input') return !UNIFORM_BUILTINS.includes(decorations.builtin) || !isComputeOnly(module);
-  return space === 'storage' ? !decorations.readonly : space !== 'uniform' && space !== 'push';
+  return space === 'storage' ? !decorations.readonly : !isReadOnlySpace(space);
 }
 
 /** Adding or ORing zero is how shaders spell an atomic load. */

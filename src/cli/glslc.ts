@@ -45,6 +45,20 @@ export const GLSLC_STAGES = new Map<string, Stage>([
   ['geom', 'geometry'],
   ['compute', 'compute'],
   ['comp', 'compute'],
+  ['raygen', 'ray_generation'],
+  ['closest', 'closest_hit'],
+  ['anyhit', 'any_hit'],
+  ['miss', 'miss'],
+  ['intersect', 'intersection'],
+  ['callable', 'callable'],
+  ['task', 'task'],
+  ['mesh', 'mesh'],
+  ['rgen', 'ray_generation'],
+  ['rchit', 'closest_hit'],
+  ['rahit', 'any_hit'],
+  ['rmiss', 'miss'],
+  ['rint', 'intersection'],
+  ['rcall', 'callable'],
 ]);
 
 const ENVIRONMENTS = ['vulkan', ...VULKAN_VERSIONS.map((version) => `vulkan${version}`), 'opengl', 'opengl4.5'];

@@ -113,6 +113,9 @@ export const CAPABILITIES = {
 
   // Vulkan's extensions, which have no lowering. `vulkan.ts` says what needs each.
   bufferReferences: 'buffer references',
+  meshShading: 'task and mesh shaders',
+  rayTracing: 'ray tracing shaders',
+  rayQuery: 'ray queries',
   shaderClock: 'shader clocks',
   sparseImages: 'sparse images',
   barycentrics: 'barycentric coordinates',

@@ -2,17 +2,17 @@
 
 import type { Module } from '../ir/module.js';
 import type { Pass, Reporter } from '../pass/pass.js';
-import type { Capabilities } from './capabilities.js';
-import { STAGE_NEEDS } from './needs.js';
+import { CAPABILITIES, type Capabilities } from './capabilities.js';
+import { stageNeed } from './needs.js';
 
 export function checkStage(
   { stage, span, isLibrary }: Module,
   has: Capabilities,
   { diagnostics, targetName }: Reporter,
 ): boolean {
-  const capability = stage === 'compute' ? stage : STAGE_NEEDS[stage];
+  const capability = stage === 'compute' ? stage : stageNeed(stage);
   if (capability && !isLibrary && !has[capability])
-    diagnostics.fatal(span, `${targetName} has no ${capability} shaders`);
+    diagnostics.fatal(span, `${targetName} has no ${CAPABILITIES[capability]}`);
   return false;
 }
 

@@ -5,22 +5,28 @@
 
 import { mayMentionUncommon, uncommonIn } from '../analysis/mentions.js';
 import { shadesSamples } from '../interface/slots.js';
-import type { Builtin, Stage } from '../ir/interface.js';
+import { type Builtin, isRayStage, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Barrier, Discard, Op } from '../ir/op.js';
 import { isAtomic, isInterpolation, isSubgroupOperation } from '../ir/opcodes/table.js';
 import { containsType, isHandle, isInteger, isNarrow, isScalarOrVector, scalarOf } from '../ir/type-queries.js';
-import type { ImageType, ScalarType, Space, Type } from '../ir/types.js';
+import { type ImageType, isHandedOver, type ScalarType, type Space, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
 
-export const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
+const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
   geometry: 'geometry',
   tess_control: 'tessellation',
   tess_evaluation: 'tessellation',
+  task: 'meshShading',
+  mesh: 'meshShading',
 };
+
+export function stageNeed(stage: Stage): Capability | undefined {
+  return isRayStage(stage) ? 'rayTracing' : STAGE_NEEDS[stage];
+}
 
 export const SCALAR_NEEDS: Record<string, Capability | undefined> = {
   i8: 'int8',
@@ -64,7 +70,13 @@ export const BUILTIN_NEEDS: Partial<Record<Builtin, Capability>> = {
 
 const SPACE_NEEDS: Partial<Record<Space, Capability>> = { push: 'pushConstants', counter: 'atomicCounters' };
 
-const isOwnMemory = (space: Space): boolean => space === 'function' || space === 'private' || space === 'workgroup';
+/** No storage capability covers these spaces, so their numbers need the capability for arithmetic. */
+const isOwnMemory = (space: Space): boolean =>
+  space === 'function' ||
+  space === 'private' ||
+  space === 'workgroup' ||
+  space === 'shaderRecord' ||
+  isHandedOver(space);
 
 /**
  * Whether a pointer is to an 8-bit or 16-bit scalar or vector in a buffer or the interface, which needs only a storage
@@ -90,7 +102,7 @@ function onlyMovesNarrow({ op, type, args }: Inst): boolean {
  */
 export function findNeeds(module: Module, visit?: (inst: Inst) => void): Map<Capability, Span> {
   const finder = new Finder(module);
-  finder.note(STAGE_NEEDS[module.stage], module.span);
+  finder.note(stageNeed(module.stage), module.span);
   finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.span);
   for (const value of module.overrides.values()) finder.value(value.type, value.span);
   for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
@@ -155,7 +167,7 @@ class Finder {
     this.note(variable.decorations.predeclared === 'numSamples' && 'sampleShading', span);
     if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
     if (builtin === 'layer' || builtin === 'viewportIndex')
-      this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);
+      this.note(stage !== 'geometry' && stage !== 'fragment' && stage !== 'mesh' && 'vertexLayers', span);
     if (!isOwnMemory(space)) this.stored(type, span);
     if (space !== 'uniform' && space !== 'storage') return;
     if (!layout && !containsType(type, isHandle)) this.note('looseUniforms', span);

@@ -3,7 +3,7 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType } from '../ir/type-queries.js';
-import type { Type } from '../ir/types.js';
+import { ACCELERATION_STRUCTURE, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
@@ -45,6 +45,9 @@ export function findVulkanNeeds(module: Module): Map<Capability, Span> {
   for (const variable of module.variables) noteVariable(variable, variable.span);
   for (const { params, span } of module.functions) for (const { type } of params) noteType(type, span);
   for (const { modes, fn } of module.entryPoints) note(fn.span, (uses) => uses.modes?.some((mode) => modes[mode]));
+  // Outside a ray tracing pipeline, an acceleration structure serves only ray queries.
+  const structure = module.variables.find(({ type }) => containsType(type, (part) => part === ACCELERATION_STRUCTURE));
+  if (structure && !needs.has('rayTracing') && !needs.has('rayQuery')) needs.set('rayQuery', structure.span);
   return needs;
 }
 

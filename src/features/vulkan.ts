@@ -4,7 +4,8 @@
  */
 
 import { isSharedBlock } from '../analysis/alias.js';
-import type { Builtin, Modes, Stage } from '../ir/interface.js';
+import { isPerPrimitive } from '../interface/slots.js';
+import { type Builtin, type Modes, RAY_STAGES, type Stage } from '../ir/interface.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { SPARSE } from '../ir/opcodes/images.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
@@ -13,7 +14,7 @@ import { CLOCK_INTRINSICS } from '../ir/opcodes/vulkan/clock.js';
 import { INTERLOCK_INTRINSICS } from '../ir/opcodes/vulkan/interlock.js';
 import { SPARSE_INTRINSICS } from '../ir/opcodes/vulkan/sparse.js';
 import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../ir/opcodes/vulkan/subgroups.js';
-import type { Space, Type } from '../ir/types.js';
+import { RAY_QUERY, type Space, type Type } from '../ir/types.js';
 import type { Capability } from './capabilities.js';
 
 /** A module needs the feature if it has any of these. */
@@ -31,6 +32,9 @@ export interface Uses {
 
 export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
   bufferReferences: { type: ({ kind }) => kind === 'address' },
+  meshShading: { stages: ['task', 'mesh'], variable: ({ type, decorations }) => isPerPrimitive(type, decorations) },
+  rayTracing: { stages: RAY_STAGES },
+  rayQuery: { type: (type) => type === RAY_QUERY },
   shaderClock: { intrinsics: CLOCK_INTRINSICS },
   sparseImages: {
     intrinsics: SPARSE_INTRINSICS,

@@ -24,7 +24,8 @@ export type ResourceKind =
   | 'atomic-counters'
   | 'texture'
   | 'sampler'
-  | 'storage-texture';
+  | 'storage-texture'
+  | 'acceleration-structure';
 
 /** Returns the kind of a resource, or undefined for a variable that has no binding in its current form. */
 export function resourceKind({ space, type, decorations }: Variable): ResourceKind | undefined {
@@ -35,6 +36,7 @@ export function resourceKind({ space, type, decorations }: Variable): ResourceKi
   if (decorations.layout) return 'uniform-block';
   const element = innermostElement(type);
   if (element.kind === 'image') return element.usage === 'storage' ? 'storage-texture' : 'texture';
+  if (element.kind === 'opaque') return 'acceleration-structure';
   return element.kind === 'sampler' ? 'sampler' : undefined;
 }
 

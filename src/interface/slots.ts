@@ -1,9 +1,9 @@
 /** How inputs and outputs fill locations: each scalar or vector in them takes one, or two if it is over 16 bytes. */
-import type { Predeclared, Stage } from '../ir/interface.js';
+import { isVulkanOnly, type Predeclared, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Declaration, NONE, type Variable } from '../ir/nodes.js';
 import { isScalarOrVector, partCount, partType } from '../ir/type-queries.js';
-import type { ScalarOrVector, Space, Type, Varying } from '../ir/types.js';
+import { innermostElement, type ScalarOrVector, type Space, type Type, type Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
 /** A scalar or vector within an input or output, with the qualifiers that apply to it. */
@@ -19,9 +19,21 @@ export function varyingsOf(module: Module, space: 'input' | 'output'): Variable[
   return module.variables.filter((variable) => variable.space === space && !variable.decorations.builtin);
 }
 
-/** Geometry and tessellation shaders see most variables as arrays, with an element for each vertex. */
+/** Whether the stage can have inputs, or outputs, that are not built in. */
+export function hasVaryings(stage: Stage, space: Space): boolean {
+  return stage === 'mesh' ? space === 'output' : stage !== 'compute' && !isVulkanOnly(stage);
+}
+
+/** Geometry, tessellation and mesh shaders see most variables as arrays, with an element for each vertex or primitive. */
 export function isArrayed(stage: Stage, space: Space): boolean {
+  if (stage === 'mesh') return space === 'output';
   return stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
+}
+
+/** Whether the variable, or any member of it, has one value for each primitive. */
+export function isPerPrimitive(type: Type, decorations: Varying): boolean {
+  const block = innermostElement(type);
+  return decorations.perPrimitive ?? (block.kind === 'struct' && block.members.some((member) => member.perPrimitive));
 }
 
 export function typePerVertex({ type, space, decorations }: Variable, stage: Stage): Type {
@@ -42,6 +54,7 @@ function qualified(outer: Varying, inner: Varying): Varying {
     sampling: inner.sampling ?? outer.sampling,
     invariant: inner.invariant ?? outer.invariant,
     patch: inner.patch ?? outer.patch,
+    perPrimitive: inner.perPrimitive ?? outer.perPrimitive,
   };
 }
 
@@ -52,8 +65,8 @@ function slotAt(
   path: Slot['path'],
   qualifiers: Varying,
 ): Slot {
-  const { component, interpolation, sampling, invariant, patch } = qualifiers;
-  return { location, name, type, path, component, interpolation, sampling, invariant, patch };
+  const { component, interpolation, sampling, invariant, patch, perPrimitive } = qualifiers;
+  return { location, name, type, path, component, interpolation, sampling, invariant, patch, perPrimitive };
 }
 
 export function slotsOf(variable: Variable, stage: Stage): Slot[] {

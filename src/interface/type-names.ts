@@ -64,6 +64,8 @@ export function glslTypeName(type: Type): string {
       return glslTypeName(type.element).replace(/\[|$/, (rest) => `[${type.length || ''}]${rest}`);
     case 'image':
       return imageName(type);
+    case 'opaque':
+      return type.name === 'ray_query' ? 'rayQueryEXT' : 'accelerationStructureEXT';
     case 'sampler':
       return type.comparison ? 'samplerShadow' : 'sampler';
     default:

@@ -2,6 +2,7 @@
 import { NO_SPAN, type Span } from '../source/files.js';
 import { type Cursor, endOf } from './cursor.js';
 import type { ImageOperands } from './image-operands.js';
+import { sharesOutputs } from './interface.js';
 import type { Module } from './module.js';
 import {
   type CaseLabels,
@@ -230,8 +231,8 @@ export class Builder {
    */
   storeComponents(pointer: Inst, components: readonly number[], value: Inst): void {
     const space = pointer.space;
-    const inPatch = this.module.entryPoints.some(({ stage }) => stage === 'tess_control');
-    const shared = isSharedSpace(space) || inPatch;
+    const hasSharedOutputs = this.module.entryPoints.some(({ stage }) => sharesOutputs(stage));
+    const shared = isSharedSpace(space) || hasSharedOutputs;
     if (pointer.pointee.kind === 'scalar') this.store(pointer, value);
     else if (components.length > 1 && !shared)
       this.store(pointer, this.insertComponents(this.load(pointer), components, value));

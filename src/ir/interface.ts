@@ -1,11 +1,48 @@
 /** The types that describe a shader's interface: its stage, its execution modes, and the decorations of its globals. */
 import type { Layout } from './layout.js';
 import type { Reach } from './op.js';
-import type { Override, Precision, Varying } from './types.js';
+import type { Override, Precision, Space, Varying } from './types.js';
 
-export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_control', 'tess_evaluation'] as const;
+export const RAY_STAGES = ['ray_generation', 'closest_hit', 'any_hit', 'miss', 'intersection', 'callable'] as const;
+
+export const STAGES = [
+  'vertex',
+  'fragment',
+  'compute',
+  'geometry',
+  'tess_control',
+  'tess_evaluation',
+  'task',
+  'mesh',
+  ...RAY_STAGES,
+] as const;
 
 export type Stage = (typeof STAGES)[number];
+
+export function isRayStage(stage: Stage): boolean {
+  return RAY_STAGES.some((one) => one === stage);
+}
+
+export function isVulkanOnly(stage: Stage): boolean {
+  return stage === 'task' || stage === 'mesh' || isRayStage(stage);
+}
+
+/** Whether the stage runs in workgroups, which have a size, shared memory and barriers. */
+export function hasWorkgroup(stage: Stage): boolean {
+  return stage === 'compute' || stage === 'task' || stage === 'mesh';
+}
+
+/** Whether a shader can only read the space. If its stage is left out, that must hold in every stage. */
+export function isReadOnlySpace(space: Space, stage?: Stage): boolean {
+  if (space === 'hitAttribute') return stage === 'any_hit' || stage === 'closest_hit';
+  if (space === 'taskPayload') return stage === 'mesh';
+  return space === 'input' || space === 'uniform' || space === 'push' || space === 'shaderRecord';
+}
+
+/** Whether the invocations of a patch or workgroup all write to the same outputs. */
+export function sharesOutputs(stage: Stage): boolean {
+  return stage === 'tess_control' || stage === 'mesh';
+}
 
 /**
  * The limits of the device that WebGL 2 and its extensions show to a shader. In the IR they are built-in inputs of
@@ -84,6 +121,27 @@ export type Builtin =
   | 'fragSize'
   | 'fragInvocationCount'
   | 'fragStencilRef'
+  | 'pointIndices'
+  | 'lineIndices'
+  | 'triangleIndices'
+  | 'cullPrimitive'
+  | 'launchId'
+  | 'launchSize'
+  | 'worldRayOrigin'
+  | 'worldRayDirection'
+  | 'objectRayOrigin'
+  | 'objectRayDirection'
+  | 'rayTmin'
+  | 'rayTmax'
+  | 'incomingRayFlags'
+  | 'cullMask'
+  | 'hitInstance'
+  | 'instanceCustomIndex'
+  | 'geometryIndex'
+  | 'objectToWorld'
+  | 'worldToObject'
+  | 'hitKind'
+  | 'hitTriangleVertexPositions'
   // Only the signature of an entry point has these two.
   | 'workgroupIndex'
   | 'globalInvocationIndex'
@@ -157,7 +215,10 @@ export interface Decorations extends Varying {
   writeonly?: boolean;
   /** `coherent` or `volatile`: other invocations' writes may show between two reads. */
   coherent?: boolean;
-  /** The variable is coherent, and every load must reach memory, as a loop that waits for another workgroup needs. */
+  /**
+   * The variable is coherent, and every load must reach memory, as a loop that waits for another workgroup needs. On a
+   * built-in input, it means that the value may change while the invocation runs.
+   */
   volatile?: boolean;
   /** For a coherent variable, how far the coherence must reach. The default is the queue family. */
   reach?: Reach;
@@ -227,10 +288,16 @@ export interface Modes {
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */
   originLowerLeft?: boolean;
   pixelCenterInteger?: boolean;
-  /** Primitives of the geometry and tessellation stages, as GLSL spells them. */
+  /** Primitives of the geometry, tessellation and mesh stages, as GLSL spells them. */
   inputPrimitive?: string;
   outputPrimitive?: string;
   outputVertices?: number;
+  /** The most primitives that a mesh shader's workgroup makes. */
+  outputPrimitives?: number;
+  /** Ray flags may skip all triangles or all boxes. */
+  primitiveCulling?: boolean;
+  /** Ray flags may refer to opacity micromaps. */
+  opacityMicromaps?: boolean;
   invocations?: number;
   spacing?: string;
   vertexOrder?: 'cw' | 'ccw';

@@ -4,6 +4,7 @@ import type { SourceFile, Span } from '../source/files.js';
 import { LIMITS } from '../source/limits.js';
 import { partCount, partType } from './type-queries.js';
 import {
+  ACCELERATION_STRUCTURE,
   type AddressType,
   arrayOf,
   atomicOf,
@@ -13,6 +14,7 @@ import {
   matrixOf,
   type Override,
   pointerTo,
+  RAY_QUERY,
   SAMPLER,
   SCALARS,
   type ScalarType,
@@ -23,6 +25,8 @@ import {
   vectorOf,
 } from './types.js';
 import { isInt64, type Scalar, type Value, wrapper } from './values.js';
+
+const NAMED_TYPES = [...SCALARS, ACCELERATION_STRUCTURE, RAY_QUERY];
 
 /** Matches whitespace and comments, then one token: a string, a name, a number or any other character. */
 const WORD =
@@ -154,7 +158,7 @@ export class TextReader {
     const word = this.take();
     if (word === 'sampler') return SAMPLER;
     if (word === 'sampler_comparison') return COMPARISON_SAMPLER;
-    const plain = this.structs.get(word) ?? SCALARS.find((scalar) => scalar.name === word);
+    const plain = this.structs.get(word) ?? NAMED_TYPES.find(({ name }) => name === word);
     if (plain) return plain;
     if (!/^(vec[2-4]|mat[2-4]x[2-4]|atomic|array|ptr|image)$/.test(word)) this.fail(`unknown type '${word}'`, span);
     this.expect('<');

@@ -14,7 +14,8 @@ export type Type =
   | AddressType
   | AtomicType
   | ImageType
-  | SamplerType;
+  | SamplerType
+  | OpaqueType;
 
 /** The types that componentwise operations accept. */
 export type ScalarOrVector = ScalarType | VectorType;
@@ -94,6 +95,8 @@ export interface Varying {
   sampling?: 'centroid' | 'sample';
   invariant?: boolean;
   patch?: boolean;
+  /** A mesh shader's output, or a fragment shader's input, has one value for each primitive. */
+  perPrimitive?: boolean;
 }
 
 /** The fields of `Varying` are set on members of input and output blocks only. */
@@ -108,10 +111,24 @@ export interface Member extends Readonly<Varying> {
   readonly nontemporal?: boolean;
 }
 
+const HANDED_OVER = [
+  'payload',
+  'incomingPayload',
+  'callableData',
+  'incomingCallableData',
+  'hitAttribute',
+  'taskPayload',
+] as const;
+
 /**
  * The address spaces. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
  * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into, and `physical` what
  * `dereference` points into.
+ *
+ * A shader hands a `payload` to the shaders that a ray runs, which see it as their `incomingPayload`, and likewise its
+ * `callableData` to a callable shader. `hitAttribute` passes from an intersection to the hit shaders. `shaderRecord` is
+ * the read-only data in the shader binding table. A task shader's workgroup shares its `taskPayload`, and hands it to
+ * the mesh shaders.
  */
 export const SPACES = [
   'function',
@@ -125,13 +142,20 @@ export const SPACES = [
   'counter',
   'texel',
   'physical',
+  'shaderRecord',
+  ...HANDED_OVER,
 ] as const;
 
 export type Space = (typeof SPACES)[number];
 
 /** Whether invocations can share data through the space, and so use atomics on it. */
 export function isSharedSpace(space: Space): boolean {
-  return space === 'workgroup' || space === 'storage' || space === 'physical';
+  return space === 'workgroup' || space === 'storage' || space === 'physical' || space === 'taskPayload';
+}
+
+/** Whether one shader hands the variables of the space to another whole, without a layout or locations. */
+export function isHandedOver(space: Space): space is (typeof HANDED_OVER)[number] {
+  return HANDED_OVER.some((one) => one === space);
 }
 
 export interface PointerType extends NonNumeric {
@@ -201,6 +225,15 @@ export interface ImageType extends NonNumeric, ImageShape {
 export interface SamplerType extends NonNumeric {
   readonly kind: 'sampler';
   readonly comparison: boolean;
+}
+
+/**
+ * A type that only intrinsics look into. An acceleration structure is a handle, as an image is. A ray query is never a
+ * value: it stays in its variable, and intrinsics take a pointer to that.
+ */
+export interface OpaqueType extends NonNumeric {
+  readonly kind: 'opaque';
+  readonly name: 'acceleration_structure' | 'ray_query';
 }
 
 /**

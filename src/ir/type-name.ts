@@ -10,6 +10,7 @@ export function typeName(
     case 'void':
       return 'void';
     case 'scalar':
+    case 'opaque':
       return type.name;
     case 'vector':
       return `vec${type.length}<${type.scalar.name}>`;

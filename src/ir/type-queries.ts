@@ -1,11 +1,14 @@
 /** Predicates that narrow a type, and accessors for its parts. */
 import { typeName } from './type-name.js';
 import {
+  ACCELERATION_STRUCTURE,
   type ArrayType,
   type AtomicType,
   type CompositeType,
   type ImageType,
   type MatrixType,
+  type OpaqueType,
+  RAY_QUERY,
   type SamplerType,
   type ScalarOrVector,
   type ScalarType,
@@ -32,8 +35,12 @@ export function isBytes(type: Type): boolean {
   return type.kind === 'array' && type.element === U8;
 }
 
-export function isHandle(type: Type): type is ImageType | SamplerType {
-  return type.kind === 'image' || type.kind === 'sampler';
+export function isHandle(type: Type): type is ImageType | SamplerType | OpaqueType {
+  return type.kind === 'image' || type.kind === 'sampler' || type === ACCELERATION_STRUCTURE;
+}
+
+export function holdsRayQuery(type: Type): boolean {
+  return !type.scalar && containsType(type, (part) => part === RAY_QUERY);
 }
 
 export function isInteger(type: ScalarType): boolean {

@@ -12,6 +12,7 @@ import type {
   Interned,
   MatrixType,
   Member,
+  OpaqueType,
   Override,
   PointerType,
   SamplerType,
@@ -115,6 +116,8 @@ export const SCALARS: readonly ScalarType[] = [BOOL, I8, I16, I32, I64, U8, U16,
 
 export const SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: false });
 export const COMPARISON_SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: true });
+export const ACCELERATION_STRUCTURE = make<OpaqueType>({ kind: 'opaque', name: 'acceleration_structure' });
+export const RAY_QUERY = make<OpaqueType>({ kind: 'opaque', name: 'ray_query' });
 
 export function scalarType(scalarClass: ScalarClass, bits: number): ScalarType {
   const type = SCALARS.find((candidate) => candidate.class === scalarClass && candidate.bits === bits);

@@ -50,7 +50,7 @@ export function faultInDecorations({
   for (const [name, accepts] of Object.entries(ACCEPTS))
     if (given.get(name) !== undefined && !accepts(given.get(name))) return `has an invalid ${name}`;
   const { layout } = decorations;
-  if (layout === undefined) return space === 'storage' || space === 'push' ? 'has no layout' : undefined;
+  if (layout === undefined) return ['storage', 'push', 'shaderRecord'].includes(space) ? 'has no layout' : undefined;
   // An array of blocks has the layout of one block.
   return fits(layout, type) || fits(layout, innermostElement(type))
     ? undefined

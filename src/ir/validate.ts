@@ -2,7 +2,7 @@
 import { NO_SPAN, type Span } from '../source/files.js';
 import { referentOf } from './addresses.js';
 import { hasImplicitLod } from './image-operands.js';
-import type { Stage } from './interface.js';
+import { isReadOnlySpace, type Stage } from './interface.js';
 import type { EntryPoint, Module } from './module.js';
 import {
   constantIndex,
@@ -20,7 +20,7 @@ import { Op } from './op.js';
 import { sameTypes } from './opcodes/info.js';
 import { infoOf } from './opcodes/table.js';
 import { typeName } from './type-name.js';
-import { containsType, isHandle, partCount, partType } from './type-queries.js';
+import { containsType, holdsRayQuery, isHandle, partCount, partType } from './type-queries.js';
 import { type Type, U64, VOID } from './types.js';
 import { faultInDecorations } from './validate-decorations.js';
 import { type Value, wrapper } from './values.js';
@@ -185,8 +185,9 @@ class Validator {
     } else if (inst.op === Op.call) {
       const fits = sameTypes(typesOf(inst.args), typesOf(inst.callee.params)) && inst.type === inst.callee.returnType;
       this.expect(fits, inst, `does not fit @${inst.callee.name}`);
-    } else if (inst.op === Op.store) {
-      this.expect(!['input', 'uniform', 'push'].includes(inst.args[0].space), inst, 'writes read-only memory');
+    } else if (inst.op === Op.load) this.expect(!holdsRayQuery(inst.type), inst, 'copies a ray query');
+    else if (inst.op === Op.store) {
+      this.expect(!isReadOnlySpace(inst.args[0].space), inst, 'writes read-only memory');
     } else if (inst.op === Op.intrinsic) {
       this.expect(this.runsOnlyIn(inst.intrinsicRow.stages), inst, 'is in the wrong stage');
     } else if (inst.op === Op.sample) {

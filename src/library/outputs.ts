@@ -2,7 +2,7 @@
  * Rewrites what a shader outputs. GLSL and SPIR-V store outputs to variables, whereas an entry point in WGSL returns
  * them, and a user's pass should not need code for both.
  */
-import type { Builtin, Stage } from '../ir/interface.js';
+import { type Builtin, type Stage, sharesOutputs } from '../ir/interface.js';
 import type { EntryPoint, Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import type * as Public from '../ir/public.js';
@@ -35,7 +35,7 @@ export function rewriteOutputs(module: Public.Module, rewriter: OutputRewriter):
   ownCallback(rewriter);
   const changes = own.entryPoints.flatMap((entryPoint) => {
     const { stage, signature } = entryPoint;
-    if (stage === 'tess_control' || (signature && !signature.result)) return [];
+    if (sharesOutputs(stage) || (signature && !signature.result)) return [];
     return exitsOf(own, entryPoint).map((exit) => {
       const b = new UserBuilder(own).moveTo(before(exit));
       const visit: Visit = (value, { name, location, builtin }) => {

@@ -55,7 +55,7 @@ class Locations {
     const open: Variable[] = [];
     const claims = new Map<number, Claim[]>();
     for (const variable of varyingsOf(module, space)) {
-      if (locationCount(variable.type) > MAX_LOCATIONS)
+      if (countIn(module, variable) > MAX_LOCATIONS)
         this.diagnostics.fatal(
           variable.span,
           `'${interfaceName(variable)}' needs more than ${MAX_LOCATIONS} locations`,

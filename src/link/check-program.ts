@@ -1,12 +1,22 @@
 /** Reports GLSL's link errors between stages. The front end reports those among the shaders of one stage. */
-import type { Stage } from '../ir/interface.js';
+import { isRayStage, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { checkUniforms } from './check-uniforms.js';
 import { checkVaryings } from './check-varyings.js';
 import type { LinkOptions } from './options.js';
 
-const STAGE_ORDER: readonly Stage[] = ['vertex', 'tess_control', 'tess_evaluation', 'geometry', 'fragment', 'compute'];
+/** The ray tracing stages are not listed, and so sort first. */
+const STAGE_ORDER: readonly Stage[] = [
+  'vertex',
+  'tess_control',
+  'tess_evaluation',
+  'geometry',
+  'task',
+  'mesh',
+  'fragment',
+  'compute',
+];
 
 export function inStageOrder(modules: readonly Module[]): readonly Module[] {
   if (modules.length === 1) return modules;
@@ -34,7 +44,11 @@ export function checkProgram(modules: readonly Module[], options: LinkOptions, {
 function stageError({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
   if (previous?.stage === stage) return `a program has only one ${stage} stage`;
   if (previous && stage === 'compute') return 'a compute shader cannot be linked with other stages';
-  if (!previous && !['vertex', 'fragment', 'compute'].includes(stage)) return `a ${stage} shader needs a vertex shader`;
+  if (next && isRayStage(stage)) return `a ${stage} shader cannot be linked with other stages`;
+  if (previous && (stage === 'task' || stage === 'mesh') && previous.stage !== 'task')
+    return `a ${stage} shader cannot be linked with a ${previous.stage} shader`;
+  if (stage === 'task' && next?.stage !== 'mesh') return 'a task shader needs a mesh shader';
+  if (!previous && (stage === 'geometry' || stage.startsWith('tess'))) return `a ${stage} shader needs a vertex shader`;
   if (stage === 'tess_control' && next?.stage !== 'tess_evaluation')
     return `a ${stage} shader needs a tess_evaluation shader`;
   return undefined;

@@ -83,7 +83,7 @@ function qualifiersDifference(name: string, output: Varying, input: Varying, con
   const compare = (read: (end: Varying) => unknown, absent: string): string | undefined =>
     qualifierDifference(name, read(output), read(input), absent);
   return (
-    compare((end) => (end.patch ? 'patch' : undefined), 'per vertex') ||
+    compare((end) => (end.patch ? 'patch' : end.perPrimitive ? 'per primitive' : undefined), 'per vertex') ||
     (strict('interpolation') && compare((end) => end.interpolation ?? 'smooth', '')) ||
     // Drivers have always let `centroid` differ, and shaders rely on it.
     (strict('sampling') && compare((end) => (end.sampling === 'sample' ? 'sample' : undefined), 'unqualified')) ||

@@ -30,12 +30,15 @@ const STAGE_EXTENSIONS = new Map<string, Stage>([
   ['geom', 'geometry'],
   ['tesc', 'tess_control'],
   ['tese', 'tess_evaluation'],
+  ['task', 'task'],
+  ['mesh', 'mesh'],
+  ['rgen', 'ray_generation'],
+  ['rchit', 'closest_hit'],
+  ['rahit', 'any_hit'],
+  ['rmiss', 'miss'],
+  ['rint', 'intersection'],
+  ['rcall', 'callable'],
 ]);
-
-const FOREIGN_STAGES: [extensions: RegExp, feature: string][] = [
-  [/^r(gen|int|ahit|chit|miss|call)$/, 'ray tracing shaders'],
-  [/^(mesh|task)$/, 'mesh and task shaders'],
-];
 
 export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
@@ -46,10 +49,9 @@ function stageExtensionOf(path: string): string {
   return extensionOf(path.replace(/\.glsl$/i, ''));
 }
 
-/** Whether the file's extension names a shader stage, supported or not. */
+/** Whether the file's extension names a shader stage. */
 export function isShaderName(path: string): boolean {
-  const extension = stageExtensionOf(path);
-  return STAGE_EXTENSIONS.has(extension) || FOREIGN_STAGES.some(([extensions]) => extensions.test(extension));
+  return STAGE_EXTENSIONS.has(stageExtensionOf(path));
 }
 
 export function isVertexShaderName(path: string): boolean {
@@ -57,10 +59,7 @@ export function isVertexShaderName(path: string): boolean {
 }
 
 export function stageNamedBy(path: string): Stage | undefined {
-  const extension = stageExtensionOf(path);
-  const foreign = FOREIGN_STAGES.find(([extensions]) => extensions.test(extension));
-  if (foreign) throw new FileError(path, `${foreign[1]} are not supported`, 1);
-  return STAGE_EXTENSIONS.get(extension);
+  return STAGE_EXTENSIONS.get(stageExtensionOf(path));
 }
 
 /** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */

@@ -12,7 +12,7 @@ import type { Module } from '../ir/module.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, isHandle } from '../ir/type-queries.js';
-import { VOID } from '../ir/types.js';
+import { RAY_QUERY, VOID } from '../ir/types.js';
 import { calleesFirst, callsIn, countUses, resolveAll, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
@@ -53,7 +53,7 @@ function dropParameters(fn: Func, sites: readonly Inst[]): boolean {
 
 function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): boolean {
   const isSmall = ({ pointee }: Inst): boolean =>
-    !containsType(pointee, (part) => part.kind === 'array' || isHandle(part));
+    !containsType(pointee, (part) => part.kind === 'array' || part === RAY_QUERY || isHandle(part));
   const readOnly = new Set(
     fn.params.filter((param) => param.type.kind === 'pointer' && param.space === 'function' && isSmall(param)),
   );

@@ -103,7 +103,8 @@ export function describeBindings(
       described = bound<SamplerBinding>('sampler', point, {
         sampler: { type: type.comparison ? 'comparison' : filtering },
       });
-    } else described = describeBuffer(point, resource, type, nameOf);
+    } else if (type.kind === 'opaque') described = bound('acceleration-structure', point, {});
+    else described = describeBuffer(point, resource, type, nameOf);
     bindings.push(complete(described, variable));
   }
   return bindings.sort((a, b) => a.group - b.group || a.binding - b.binding);

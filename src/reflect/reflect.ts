@@ -8,6 +8,7 @@ import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
 import { firstComponent, slotsOf, varyingsOf } from '../interface/slots.js';
 import { typeNamerFor } from '../interface/type-names.js';
+import { hasWorkgroup } from '../ir/interface.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
@@ -50,7 +51,10 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
   const described: StageVariable[] = [];
   for (const variable of varyingsOf(module, space)) {
     if (variable.decorations.placeholder) continue;
-    for (const { name, type, location, component, interpolation, sampling } of slotsOf(variable, module.stage)) {
+    for (const { name, type, location, component, interpolation, sampling, perPrimitive } of slotsOf(
+      variable,
+      module.stage,
+    )) {
       described.push(
         defined({
           name,
@@ -60,6 +64,7 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
           index: variable.decorations.index,
           interpolation: interpolation === 'smooth' ? undefined : interpolation,
           sampling,
+          perPrimitive,
           used: true,
         }),
       );
@@ -96,7 +101,7 @@ function reflectStage(
     outputs,
     bindings: describeBindings(resources, uses, typeNamerFor(module)),
     uniforms,
-    workgroupSize: stage === 'compute' ? workgroupSize(module) : undefined,
+    workgroupSize: hasWorkgroup(stage) ? workgroupSize(module) : undefined,
     emittedVertices: fromTarget.emittedVertices,
     overrides: overrides.map((override) => describeOverride(module, override)),
     features: [],

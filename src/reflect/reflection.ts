@@ -7,7 +7,21 @@ import type { WebGlInterface } from './webgl.js';
 export interface Reflection {
   /** Fields and values may be added within a version; none changes its meaning. */
   version: 1;
-  stage: 'vertex' | 'fragment' | 'compute' | 'geometry' | 'tess_control' | 'tess_evaluation';
+  stage:
+    | 'vertex'
+    | 'fragment'
+    | 'compute'
+    | 'geometry'
+    | 'tess_control'
+    | 'tess_evaluation'
+    | 'task'
+    | 'mesh'
+    | 'ray_generation'
+    | 'closest_hit'
+    | 'any_hit'
+    | 'miss'
+    | 'intersection'
+    | 'callable';
   /** Empty for a library. */
   entryPoint: string;
   /** The names of a library's functions. An overloaded name appears once for each overload. */
@@ -24,12 +38,18 @@ export interface Reflection {
   renamed?: { name: string; to: string }[];
   /** In GLSL ES, the name by which WebGL knows each resource, and what else the application must set. */
   webgl?: WebGlInterface;
-  /** For a compute shader, the workgroup size with specialization constants at their defaults. */
+  /** For a compute, task or mesh shader, the workgroup size with specialization constants at their defaults. */
   workgroupSize?: [number, number, number];
   /** For a geometry shader, how many vertices an invocation emits, if that is provably always the same. */
   emittedVertices?: number;
   /** In SPIR-V, the types of buffer reference that the resources hold or the code follows. */
   references?: ReferenceType[];
+  /** For a mesh shader, the primitives that a workgroup makes, and how many vertices and primitives at most. */
+  mesh?: { primitive: 'points' | 'lines' | 'triangles'; maxVertices: number; maxPrimitives: number };
+  /** The variables that the shader shares with others of a ray tracing or mesh pipeline, if it has any. */
+  payloads?: Payload[];
+  /** The block that a ray tracing shader reads from its record in the shader binding table. */
+  shaderRecord?: { name: string; size: number; members: BlockMember[] };
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
   features: string[];
@@ -44,6 +64,16 @@ export interface Reflection {
    * describe a compute shader with an empty name that uses nothing.
    */
   entryPoints?: Reflection[];
+}
+
+export interface Payload {
+  name: string;
+  kind: 'payload' | 'incomingPayload' | 'callableData' | 'incomingCallableData' | 'hitAttribute' | 'taskPayload';
+  type: string;
+  /** The `location` by which `traceRayEXT` or `executeCallableEXT` names the variable. */
+  location?: number;
+  /** The size when packed as tightly as the scalars' alignments allow, for the pipeline's limits on payloads. */
+  size: number;
 }
 
 export interface WebGpuInterface {
@@ -71,12 +101,20 @@ export interface StageVariable {
   interpolation?: 'flat' | 'noperspective' | 'pervertex';
   /** `either` is WGSL's, for a flat varying that may come from the first or the last vertex. */
   sampling?: 'centroid' | 'sample' | 'either';
+  /** A mesh shader's output, or a fragment shader's input, that has one value for each primitive. */
+  perPrimitive?: boolean;
   /** Whether the compiled code uses the variable. An unused attribute needs no vertex buffer. */
   used: boolean;
 }
 
-/** A resource. With a `visibility` added, it is a valid `GPUBindGroupLayoutEntry`. */
-export type Binding = BufferBinding | TextureBinding | SamplerBinding | StorageTextureBinding | ExternalTextureBinding;
+/** A resource. With a `visibility` added, any that WebGPU has is a valid `GPUBindGroupLayoutEntry`. */
+export type Binding =
+  | BufferBinding
+  | TextureBinding
+  | SamplerBinding
+  | StorageTextureBinding
+  | ExternalTextureBinding
+  | AccelerationStructureBinding;
 
 export interface BindingPoint {
   /** A block's name, or the path to a texture or sampler. An array has a binding for each element: `shadows[1]`. */
@@ -184,6 +222,10 @@ export interface ExternalTextureBinding extends BindingPoint {
   kind: 'external-texture';
   type: string;
   externalTexture: Record<string, never>;
+}
+
+export interface AccelerationStructureBinding extends BindingPoint {
+  kind: 'acceleration-structure';
 }
 
 export interface SpecializationConstant {

@@ -11,6 +11,7 @@ import {
   ImageOperandBit,
   SpvBuiltIn,
   SpvCapability,
+  StorageClass,
 } from './enums.generated.js';
 import { namesOf } from './grammar.js';
 import { TwoWay } from './two-way.js';
@@ -22,9 +23,17 @@ export const EXECUTION_MODELS = new TwoWay<Stage, ExecutionModel>(() => [
   ['geometry', ExecutionModel.Geometry],
   ['tess_control', ExecutionModel.TessellationControl],
   ['tess_evaluation', ExecutionModel.TessellationEvaluation],
+  ['task', ExecutionModel.TaskEXT],
+  ['mesh', ExecutionModel.MeshEXT],
+  ['ray_generation', ExecutionModel.RayGenerationKHR],
+  ['closest_hit', ExecutionModel.ClosestHitKHR],
+  ['any_hit', ExecutionModel.AnyHitKHR],
+  ['miss', ExecutionModel.MissKHR],
+  ['intersection', ExecutionModel.IntersectionKHR],
+  ['callable', ExecutionModel.CallableKHR],
 ]);
 
-/** `clipVertex` has no counterpart, and `InstanceId` and `VertexId` are OpenGL's alone. */
+/** `clipVertex` has no counterpart, and `InstanceId` and `VertexId` in a vertex shader are OpenGL's alone. */
 export const BUILTINS = new TwoWay<Builtin, SpvBuiltIn>(() => [
   ['position', SpvBuiltIn.Position],
   ['pointSize', SpvBuiltIn.PointSize],
@@ -34,6 +43,7 @@ export const BUILTINS = new TwoWay<Builtin, SpvBuiltIn>(() => [
   ['vertexIndex', SpvBuiltIn.VertexId],
   ['instanceIndex', SpvBuiltIn.InstanceIndex],
   ['instanceId', SpvBuiltIn.InstanceId],
+  ['hitInstance', SpvBuiltIn.InstanceId],
   ['baseVertex', SpvBuiltIn.BaseVertex],
   ['baseInstance', SpvBuiltIn.BaseInstance],
   ['drawIndex', SpvBuiltIn.DrawIndex],
@@ -59,6 +69,26 @@ export const BUILTINS = new TwoWay<Builtin, SpvBuiltIn>(() => [
   ['localInvocationId', SpvBuiltIn.LocalInvocationId],
   ['localInvocationIndex', SpvBuiltIn.LocalInvocationIndex],
   ['globalInvocationId', SpvBuiltIn.GlobalInvocationId],
+  ['pointIndices', SpvBuiltIn.PrimitivePointIndicesEXT],
+  ['lineIndices', SpvBuiltIn.PrimitiveLineIndicesEXT],
+  ['triangleIndices', SpvBuiltIn.PrimitiveTriangleIndicesEXT],
+  ['cullPrimitive', SpvBuiltIn.CullPrimitiveEXT],
+  ['launchId', SpvBuiltIn.LaunchIdKHR],
+  ['launchSize', SpvBuiltIn.LaunchSizeKHR],
+  ['worldRayOrigin', SpvBuiltIn.WorldRayOriginKHR],
+  ['worldRayDirection', SpvBuiltIn.WorldRayDirectionKHR],
+  ['objectRayOrigin', SpvBuiltIn.ObjectRayOriginKHR],
+  ['objectRayDirection', SpvBuiltIn.ObjectRayDirectionKHR],
+  ['rayTmin', SpvBuiltIn.RayTminKHR],
+  ['rayTmax', SpvBuiltIn.RayTmaxKHR],
+  ['incomingRayFlags', SpvBuiltIn.IncomingRayFlagsKHR],
+  ['cullMask', SpvBuiltIn.CullMaskKHR],
+  ['instanceCustomIndex', SpvBuiltIn.InstanceCustomIndexKHR],
+  ['objectToWorld', SpvBuiltIn.ObjectToWorldKHR],
+  ['worldToObject', SpvBuiltIn.WorldToObjectKHR],
+  ['hitKind', SpvBuiltIn.HitKindKHR],
+  ['hitTriangleVertexPositions', SpvBuiltIn.HitTriangleVertexPositionsKHR],
+  ['geometryIndex', SpvBuiltIn.RayGeometryIndexKHR],
   ['subgroupSize', SpvBuiltIn.SubgroupSize],
   ['subgroupInvocationId', SpvBuiltIn.SubgroupLocalInvocationId],
   ['numSubgroups', SpvBuiltIn.NumSubgroups],
@@ -124,6 +154,8 @@ export const PLAIN_MODES: readonly ModeRow[] = [
   [ExecutionMode.OutputPoints, 'outputPrimitive', 'points'],
   [ExecutionMode.OutputLineStrip, 'outputPrimitive', 'line_strip'],
   [ExecutionMode.OutputTriangleStrip, 'outputPrimitive', 'triangle_strip'],
+  [ExecutionMode.OutputLinesEXT, 'outputPrimitive', 'lines'],
+  [ExecutionMode.OutputTrianglesEXT, 'outputPrimitive', 'triangles'],
   [ExecutionMode.SpacingEqual, 'spacing', 'equal_spacing'],
   [ExecutionMode.SpacingFractionalEven, 'spacing', 'fractional_even_spacing'],
   [ExecutionMode.SpacingFractionalOdd, 'spacing', 'fractional_odd_spacing'],
@@ -143,6 +175,23 @@ export const PLAIN_MODES: readonly ModeRow[] = [
   [ExecutionMode.DerivativeGroupLinearKHR, 'derivativeGroup', 'linear'],
 ];
 
+/** The modes that stand for a capability alone, since no instruction shows which ray flags a module passes. */
+export const RAY_FLAG_MODES: readonly (readonly [SpvCapability, 'primitiveCulling' | 'opacityMicromaps'])[] = [
+  [SpvCapability.RayTraversalPrimitiveCullingKHR, 'primitiveCulling'],
+  [SpvCapability.RayTracingOpacityMicromapEXT, 'opacityMicromaps'],
+];
+
+/** The storage classes of the ray tracing and mesh stages. */
+export const RAY_STORAGE_CLASSES = {
+  payload: StorageClass.RayPayloadKHR,
+  incomingPayload: StorageClass.IncomingRayPayloadKHR,
+  callableData: StorageClass.CallableDataKHR,
+  incomingCallableData: StorageClass.IncomingCallableDataKHR,
+  hitAttribute: StorageClass.HitAttributeKHR,
+  shaderRecord: StorageClass.ShaderRecordBufferKHR,
+  taskPayload: StorageClass.TaskPayloadWorkgroupEXT,
+};
+
 /** The float controls, each with the capability that it takes. */
 export const FLOAT_CONTROLS: Readonly<Record<FloatControl['mode'], readonly [ExecutionMode, SpvCapability]>> = {
   DenormPreserve: [ExecutionMode.DenormPreserve, SpvCapability.DenormPreserve],
@@ -154,7 +203,11 @@ export const FLOAT_CONTROLS: Readonly<Record<FloatControl['mode'], readonly [Exe
 };
 
 /** The execution modes that take one literal, which goes in the field. */
-export const COUNTED_MODES: readonly (readonly [ExecutionMode, 'invocations' | 'outputVertices'])[] = [
+export const COUNTED_MODES: readonly (readonly [
+  ExecutionMode,
+  'invocations' | 'outputVertices' | 'outputPrimitives',
+])[] = [
   [ExecutionMode.Invocations, 'invocations'],
   [ExecutionMode.OutputVertices, 'outputVertices'],
+  [ExecutionMode.OutputPrimitivesEXT, 'outputPrimitives'],
 ];

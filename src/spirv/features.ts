@@ -4,6 +4,15 @@ import { SpvCapability } from './enums.generated.js';
 
 export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]])[] = [
   ['bufferReferences', SpvCapability.PhysicalStorageBufferAddresses],
+  ['meshShading', SpvCapability.MeshShadingEXT],
+  ['rayTracing', SpvCapability.RayTracingKHR, SpvCapability.RayCullMaskKHR, SpvCapability.RayTracingPositionFetchKHR],
+  [
+    'rayQuery',
+    SpvCapability.RayQueryKHR,
+    SpvCapability.RayQueryPositionFetchKHR,
+    SpvCapability.RayTraversalPrimitiveCullingKHR,
+    SpvCapability.RayTracingOpacityMicromapEXT,
+  ],
   ['shaderClock', SpvCapability.ShaderClockKHR],
   ['sparseImages', SpvCapability.SparseResidency],
   ['barycentrics', SpvCapability.FragmentBarycentricKHR],
@@ -27,3 +36,6 @@ export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]]
   ['quadControl', SpvCapability.QuadControlKHR],
   ['subgroupRotate', SpvCapability.GroupNonUniformRotateKHR],
 ];
+
+/** The capabilities whose extensions need SPIR-V 1.4. Every device that has one of them takes that version. */
+export const NEED_SPIRV_1_4: readonly SpvCapability[] = [SpvCapability.MeshShadingEXT, SpvCapability.RayTracingKHR];

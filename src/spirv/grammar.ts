@@ -102,6 +102,14 @@ export function resultWords(opcode: Spv): number {
   return shapeOf(opcode)?.resultWords ?? 0;
 }
 
+const OTHER_TERMINATORS = [
+  Spv.TerminateInvocation,
+  Spv.IgnoreIntersectionKHR,
+  Spv.TerminateRayKHR,
+  Spv.EmitMeshTasksEXT,
+];
+
 export function endsBlock(opcode: Spv): boolean {
-  return (opcode >= Spv.Branch && opcode <= Spv.Unreachable) || opcode === Spv.TerminateInvocation;
+  if (opcode <= Spv.Unreachable) return opcode >= Spv.Branch;
+  return opcode >= Spv.TerminateInvocation && OTHER_TERMINATORS.includes(opcode);
 }

@@ -11,7 +11,15 @@ export interface SpirvIntrinsic {
   readonly scope?: Scope;
   /** The instruction to use if the immediate is not zero. It takes the immediate as a last, constant operand. */
   readonly withImmediate?: SpirvIntrinsic;
+  /** The instruction always takes the immediate as a last, constant operand. */
+  readonly takesImmediate?: boolean;
+  /** A module may give its integer operands either sign, and the intrinsic takes them unsigned. */
+  readonly takesUnsigned?: boolean;
 }
+
+/** The grammar lists several capabilities for some of these, of which the stage or a type declares the right one. */
+const ofStage = (opcode: Spv): SpirvIntrinsic => ({ opcode, capabilities: [], takesUnsigned: true });
+const ofIntersection = (opcode: Spv): SpirvIntrinsic => ({ opcode, takesImmediate: true });
 
 export const SPIRV_INTRINSICS: IntrinsicTable<SpirvIntrinsic> = {
   emitVertex: {
@@ -28,6 +36,41 @@ export const SPIRV_INTRINSICS: IntrinsicTable<SpirvIntrinsic> = {
     scope: Scope.Subgroup,
     capabilities: [SpvCapability.GroupNonUniform, SpvCapability.GroupNonUniformBallot],
   },
+
+  accelerationStructureAt: ofStage(Spv.ConvertUToAccelerationStructureKHR),
+  traceRay: ofStage(Spv.TraceRayKHR),
+  executeCallable: ofStage(Spv.ExecuteCallableKHR),
+  reportIntersection: ofStage(Spv.ReportIntersectionKHR),
+  ignoreIntersection: ofStage(Spv.IgnoreIntersectionKHR),
+  terminateRay: ofStage(Spv.TerminateRayKHR),
+
+  emitMeshTasks: ofStage(Spv.EmitMeshTasksEXT),
+  setMeshOutputs: ofStage(Spv.SetMeshOutputsEXT),
+
+  rayQueryInitialize: { opcode: Spv.RayQueryInitializeKHR, takesUnsigned: true },
+  rayQueryProceed: { opcode: Spv.RayQueryProceedKHR },
+  rayQueryTerminate: { opcode: Spv.RayQueryTerminateKHR },
+  rayQueryGenerateIntersection: { opcode: Spv.RayQueryGenerateIntersectionKHR },
+  rayQueryConfirmIntersection: { opcode: Spv.RayQueryConfirmIntersectionKHR },
+  rayQueryRayTMin: { opcode: Spv.RayQueryGetRayTMinKHR },
+  rayQueryRayFlags: { opcode: Spv.RayQueryGetRayFlagsKHR },
+  rayQueryWorldRayOrigin: { opcode: Spv.RayQueryGetWorldRayOriginKHR },
+  rayQueryWorldRayDirection: { opcode: Spv.RayQueryGetWorldRayDirectionKHR },
+  rayQueryCandidateAABBOpaque: { opcode: Spv.RayQueryGetIntersectionCandidateAABBOpaqueKHR },
+  rayQueryType: ofIntersection(Spv.RayQueryGetIntersectionTypeKHR),
+  rayQueryT: ofIntersection(Spv.RayQueryGetIntersectionTKHR),
+  rayQueryInstanceCustomIndex: ofIntersection(Spv.RayQueryGetIntersectionInstanceCustomIndexKHR),
+  rayQueryInstanceId: ofIntersection(Spv.RayQueryGetIntersectionInstanceIdKHR),
+  rayQueryRecordOffset: ofIntersection(Spv.RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR),
+  rayQueryGeometryIndex: ofIntersection(Spv.RayQueryGetIntersectionGeometryIndexKHR),
+  rayQueryPrimitiveIndex: ofIntersection(Spv.RayQueryGetIntersectionPrimitiveIndexKHR),
+  rayQueryBarycentrics: ofIntersection(Spv.RayQueryGetIntersectionBarycentricsKHR),
+  rayQueryFrontFace: ofIntersection(Spv.RayQueryGetIntersectionFrontFaceKHR),
+  rayQueryObjectRayOrigin: ofIntersection(Spv.RayQueryGetIntersectionObjectRayOriginKHR),
+  rayQueryObjectRayDirection: ofIntersection(Spv.RayQueryGetIntersectionObjectRayDirectionKHR),
+  rayQueryObjectToWorld: ofIntersection(Spv.RayQueryGetIntersectionObjectToWorldKHR),
+  rayQueryWorldToObject: ofIntersection(Spv.RayQueryGetIntersectionWorldToObjectKHR),
+  rayQueryTriangleVertexPositions: ofIntersection(Spv.RayQueryGetIntersectionTriangleVertexPositionsKHR),
 
   subgroupClock: { opcode: Spv.ReadClockKHR, scope: Scope.Subgroup },
   deviceClock: { opcode: Spv.ReadClockKHR, scope: Scope.Device },

@@ -1,5 +1,6 @@
 /** The GLSL front end: preprocess, parse and check each shader; link those of one stage; emit what `main` reaches. */
 
+import { isVulkanOnly } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN } from '../../source/files.js';
@@ -31,7 +32,7 @@ export function glslToIr(
   if (sources.length === 0) diagnostics.fatal(NO_SPAN, 'there is no shader to compile');
   const { program, units } = readValidUnits(sources, options, diagnostics, read);
   const module = emitModule(link(units, program), program);
-  module.mayUseExtensions = units.some(({ language }) => language.usesAdded);
+  module.mayUseExtensions = units.some(({ language }) => language.usesAdded || isVulkanOnly(language.stage));
   module.specialized = program.specialized;
   return module;
 }

@@ -1,5 +1,7 @@
 /** Turns the scopes and the semantics of GLSL and SPIR-V into the IR's barriers and atomics. */
+
 import type { Builder } from '../../ir/builder.js';
+import { hasWorkgroup } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op, Reach, Sharing } from '../../ir/op.js';
 import { VOID } from '../../ir/types.js';
@@ -52,9 +54,9 @@ export function orderOf(scope: number, semantics: number): number {
   return bits | (reachOf(scope) * Barrier.reach);
 }
 
-/** Emits a barrier, unless it would neither wait nor order memory. Only compute shaders have workgroup memory. */
+/** Emits a barrier, unless it would neither wait nor order memory. Not every stage has workgroup memory. */
 export function barrier(b: Builder, bits: number): Inst {
-  const kept = b.module.stage === 'compute' ? bits : bits & ~Barrier.workgroupMemory;
+  const kept = hasWorkgroup(b.module.stage) ? bits : bits & ~Barrier.workgroupMemory;
   const hasEffect = kept & (Barrier.waitWorkgroup | Barrier.waitSubgroup | ALL_MEMORY | Barrier.outputMemory);
   return hasEffect ? b.opWith(Op.barrier, kept, []) : b.module.undef(VOID);
 }
@@ -71,7 +73,11 @@ export function orderedAtomic(
   build: (sharing: number) => Inst,
 ): Inst {
   const own =
-    space === 'workgroup' ? Barrier.workgroupMemory : space === 'texel' ? Barrier.imageMemory : Barrier.bufferMemory;
+    space === 'workgroup' || space === 'taskPayload'
+      ? Barrier.workgroupMemory
+      : space === 'texel'
+        ? Barrier.imageMemory
+        : Barrier.bufferMemory;
   const stated = orderOf(scope, semantics) & ~(Barrier.onlyAcquires | Barrier.onlyReleases);
   const ordered = stated & ALL_MEMORY ? stated | own : stated;
   if (semantics & (SEMANTICS.Release | BOTH_WAYS)) barrier(b, ordered | Barrier.onlyReleases);

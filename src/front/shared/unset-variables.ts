@@ -2,7 +2,7 @@
  * Decides which uninitialized variables start at zero. GLSL and SPIR-V leave them undefined, but shaders rely on the
  * zeros that WebGL and WebGPU promise.
  */
-import { containsType } from '../../ir/type-queries.js';
+import { containsType, holdsRayQuery } from '../../ir/type-queries.js';
 import type { Space, Type } from '../../ir/types.js';
 
 /**
@@ -16,5 +16,6 @@ const isArray = ({ kind }: Type): boolean => kind === 'array';
 
 export function startsAtZero(zeroing: Zeroing, type: Type, space: Space = 'function'): boolean {
   if (zeroing === 'none' || (space !== 'function' && space !== 'private' && space !== 'output')) return false;
+  if (holdsRayQuery(type)) return false;
   return zeroing === 'all' || (space !== 'output' && !containsType(type, isArray));
 }

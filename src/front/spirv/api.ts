@@ -1,5 +1,7 @@
 /** Tells whether a module was made for OpenGL or for Vulkan, which its header does not say. */
+
 import { type ApiChoice, NO_HINT, ONLY_IN } from '../../ir/conventions.js';
+import { isVulkanOnly } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { containsType, isHandle } from '../../ir/type-queries.js';
@@ -9,11 +11,11 @@ function isOpenGlOnly({ space, type, decorations }: Variable): boolean {
   return space === 'counter' || decorations.builtin === 'instanceId';
 }
 
-function isVulkanOnly({ space, decorations: { builtin, set = 0 } }: Variable): boolean {
+function isVulkanVariable({ space, decorations: { builtin, set = 0 } }: Variable): boolean {
   return space === 'push' || builtin === 'instanceIndex' || set > 0;
 }
 
-export function apiOf({ modes, variables }: Module): ApiChoice {
+export function apiOf({ stage, modes, variables }: Module): ApiChoice {
   if (modes.originLowerLeft || modes.pixelCenterInteger || variables.some(isOpenGlOnly)) return ONLY_IN.opengl;
-  return variables.some(isVulkanOnly) ? ONLY_IN.vulkan : NO_HINT;
+  return isVulkanOnly(stage) || variables.some(isVulkanVariable) ? ONLY_IN.vulkan : NO_HINT;
 }

@@ -1,7 +1,7 @@
 /** Declares built-in variables with the names and types that GLSL gives them, whatever the module says of either. */
 
 import { isArrayed } from '../../interface/slots.js';
-import { type Builtin, type Decorations, STAGES, type Stage } from '../../ir/interface.js';
+import { type Builtin, type Decorations, isRayStage, STAGES, type Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { isInteger, isScalarOrVector } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, I32, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -9,6 +9,8 @@ import { BUILTINS } from '../../spirv/enumerants.js';
 import { SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { BALLOT_MASKS } from '../shared/ballots.js';
+import { RAY_INPUTS } from '../shared/ray-stages.js';
+import { isVolatileBuiltin } from '../shared/volatile-builtins.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { noDecorations } from './variable-rules.js';
@@ -23,14 +25,15 @@ const VERTEX: readonly Stage[] = ['vertex'];
 const CONTROL: readonly Stage[] = ['tess_control'];
 const EVALUATION: readonly Stage[] = ['tess_evaluation'];
 const FRAGMENT: readonly Stage[] = ['fragment'];
-const COMPUTE: readonly Stage[] = ['compute'];
+const COMPUTE: readonly Stage[] = ['compute', 'task', 'mesh'];
+const MESH: readonly Stage[] = ['mesh'];
 /**
  * The stages whose input is a whole primitive. `PRE_RASTER` adds the vertex stage, and the stages of `LAST_PRE_RASTER`
  * can feed the rasterizer.
  */
 const PRIMITIVE_STAGES: readonly Stage[] = ['tess_control', 'tess_evaluation', 'geometry'];
-const PRE_RASTER: readonly Stage[] = ['vertex', ...PRIMITIVE_STAGES];
-const LAST_PRE_RASTER: readonly Stage[] = ['vertex', 'tess_evaluation', 'geometry'];
+const PRE_RASTER: readonly Stage[] = ['vertex', ...PRIMITIVE_STAGES, 'mesh'];
+const LAST_PRE_RASTER: readonly Stage[] = ['vertex', 'tess_evaluation', 'geometry', 'mesh'];
 const AFTER_VERTEX: readonly Stage[] = [...PRIMITIVE_STAGES, 'fragment'];
 
 interface Rule {
@@ -40,7 +43,7 @@ interface Rule {
   readonly output?: readonly Stage[];
   /** The GLSL name without `gl_`, if it is not the IR's name capitalized. */
   readonly name?: string;
-  /** Whether the built-in is a per-vertex array in geometry and tessellation shaders. */
+  /** Whether the built-in is a per-vertex array in geometry, tessellation and mesh shaders. A mesh shader's other outputs are per primitive. */
   readonly perVertex?: true;
 }
 
@@ -54,9 +57,14 @@ const RULES: Partial<Record<Builtin, Rule>> = {
   instanceId: { type: I32, input: VERTEX, name: 'InstanceID' },
   baseVertex: { type: I32, input: VERTEX },
   baseInstance: { type: I32, input: VERTEX },
-  drawIndex: { type: I32, input: VERTEX, name: 'DrawID' },
+  drawIndex: { type: I32, input: ['vertex', 'task', 'mesh'], name: 'DrawID' },
   viewIndex: { type: I32, input: [...PRE_RASTER, 'fragment'] },
-  primitiveId: { type: I32, input: AFTER_VERTEX, output: ['geometry'], name: 'PrimitiveID' },
+  primitiveId: {
+    type: I32,
+    input: [...AFTER_VERTEX, 'intersection', 'any_hit', 'closest_hit'],
+    output: ['geometry', 'mesh'],
+    name: 'PrimitiveID',
+  },
   invocationId: { type: I32, input: ['tess_control', 'geometry'], name: 'InvocationID' },
   layer: { type: I32, input: FRAGMENT, output: LAST_PRE_RASTER },
   viewportIndex: { type: I32, input: FRAGMENT, output: LAST_PRE_RASTER },
@@ -85,10 +93,15 @@ const RULES: Partial<Record<Builtin, Rule>> = {
   barycentrics: { type: vectorOf(F32, 3), input: FRAGMENT, name: 'BaryCoordEXT' },
   linearBarycentrics: { type: vectorOf(F32, 3), input: FRAGMENT, name: 'BaryCoordNoPerspEXT' },
   shadingRate: { type: I32, input: FRAGMENT, name: 'ShadingRateEXT' },
-  primitiveShadingRate: { type: I32, output: ['vertex', 'geometry'], name: 'PrimitiveShadingRateEXT' },
+  primitiveShadingRate: { type: I32, output: ['vertex', 'geometry', 'mesh'], name: 'PrimitiveShadingRateEXT' },
   fragSize: { type: vectorOf(I32, 2), input: FRAGMENT, name: 'FragSizeEXT' },
   fragInvocationCount: { type: I32, input: FRAGMENT, name: 'FragInvocationCountEXT' },
   fragStencilRef: { type: I32, output: FRAGMENT, name: 'FragStencilRefARB' },
+  pointIndices: { type: U32, output: MESH, name: 'PrimitivePointIndicesEXT' },
+  lineIndices: { type: vectorOf(U32, 2), output: MESH, name: 'PrimitiveLineIndicesEXT' },
+  triangleIndices: { type: UVEC3, output: MESH, name: 'PrimitiveTriangleIndicesEXT' },
+  cullPrimitive: { type: BOOL, output: MESH, name: 'CullPrimitiveEXT' },
+  ...RAY_INPUTS,
 };
 
 /** Returns `wanted` with the array lengths of `declared`, or undefined if they differ in more than signedness. */
@@ -98,6 +111,7 @@ function reconcile(declared: Type, wanted: Type): Type | undefined {
     const fits = declared.length > 0 && (wanted.length === 0 || wanted.length === declared.length);
     return element && fits ? arrayOf(element, declared.length, declared.override) : undefined;
   }
+  if (declared.kind === 'matrix') return declared === wanted ? wanted : undefined;
   if (!isScalarOrVector(declared) || !isScalarOrVector(wanted) || declared.length !== wanted.length) return undefined;
   const areWords = isInteger(declared.scalar) && isInteger(wanted.scalar) && declared.scalar.bits === 32;
   return declared === wanted || areWords ? wanted : undefined;
@@ -109,16 +123,19 @@ export function declareBuiltin(
   number: SpvBuiltIn,
   space: 'input' | 'output',
   declared: Type,
-  { invariant, sampling, feedback, stream }: Decorations,
+  { invariant, sampling, feedback, stream, perPrimitive }: Decorations,
 ): Inst {
   const { module, binary } = r;
-  const builtin = BUILTINS.fromSpirv(number);
+  const { stage } = module;
+  const builtin = number === SpvBuiltIn.InstanceId && isRayStage(stage) ? 'hitInstance' : BUILTINS.fromSpirv(number);
   const rule = builtin && RULES[builtin];
   if (!builtin || !rule) throw unsupported('BuiltIn', number, 'built-in');
-  const { stage } = module;
   if (!rule[space]?.includes(stage))
     throw new Unsupported(`the built-in ${spirvName('BuiltIn', number)} as an ${space} of a ${stage} shader`);
-  const type = reconcile(declared, rule.perVertex && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type);
+  const type = reconcile(
+    declared,
+    (rule.perVertex || stage === 'mesh') && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type,
+  );
   const known = module.variables.find((other) => other.space === space && other.decorations.builtin === builtin);
   if (!type || (known && known.type !== type))
     return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be of this type`);
@@ -129,6 +146,8 @@ export function declareBuiltin(
   kept.sampling = sampling;
   kept.feedback = feedback;
   kept.stream = stream;
+  if (stage === 'mesh' ? space === 'output' && !rule.perVertex : perPrimitive) kept.perPrimitive = true;
+  if (isVolatileBuiltin(builtin, stage)) kept.volatile = true;
   if (builtin.startsWith('tessLevel')) kept.patch = true;
   const name = rule.name ?? builtin[0].toUpperCase() + builtin.slice(1);
   return module.addVariable(`gl_${name}`, space, type, kept, binary.span).pointer;

@@ -18,7 +18,7 @@ import { Spv } from '../../spirv/enums.generated.js';
 import { unsupported } from './binary.js';
 import type { Block, JoinSequence, JumpTarget, SequencedJoin } from './flow-graph.js';
 import { handlerFor } from './instructions.js';
-import { requireStage } from './invocations.js';
+import { intrinsicHandler, requireStage } from './invocations.js';
 import { Phis } from './phis.js';
 import { asData } from './pointers.js';
 import type { Handler, Reader } from './reader.js';
@@ -160,6 +160,11 @@ export class Structurizer {
     const { r, fn } = this;
     const { b, binary } = r;
     if (binary.opcode === Spv.Unreachable) return void b.unreachable();
+    const ending = binary.opcode > Spv.TerminateInvocation ? intrinsicHandler(binary.opcode) : undefined;
+    if (ending) {
+      r.run(ending);
+      return void b.unreachable();
+    }
     const isKill = binary.opcode === Spv.Kill || binary.opcode === Spv.TerminateInvocation;
     if (isKill) {
       requireStage(r, 'fragment');

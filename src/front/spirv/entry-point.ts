@@ -2,7 +2,7 @@
 import { chooseEntryPoint, type EntryPointChoice, listEntryPoints } from '../../interface/choose-entry-point.js';
 import type { Stage } from '../../ir/interface.js';
 import { EXECUTION_MODELS } from '../../spirv/enumerants.js';
-import { ExecutionModel } from '../../spirv/enums.generated.js';
+import type { ExecutionModel } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import type { Binary } from './binary.js';
 import type { Survey } from './survey.js';
@@ -37,13 +37,7 @@ export function readEntryPoint(binary: Binary, survey: Survey, choice: EntryPoin
   const chosen = chooseEntryPoint(all, choice, (message, hint) => binary.fail(message, hint));
   binary.seek(chosen.at);
   if (!EXECUTION_MODELS.fromSpirv(chosen.model))
-    binary.fail(`${familyOf(chosen.model)} shaders are not supported: the entry point is ${listEntryPoints([chosen])}`);
+    binary.fail(`${chosen.stage} shaders are not supported: the entry point is ${listEntryPoints([chosen])}`);
   for (const id of chosen.variables) survey.definitionOf(id);
   return chosen as EntryPoint;
-}
-
-function familyOf(model: ExecutionModel): string {
-  const name = spirvName('ExecutionModel', model);
-  if (model >= ExecutionModel.RayGenerationKHR && model <= ExecutionModel.CallableKHR) return 'ray tracing';
-  return /^(Task|Mesh)/.test(name) ? 'mesh and task' : name;
 }

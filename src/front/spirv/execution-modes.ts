@@ -1,10 +1,10 @@
 /** Reads the execution modes of the entry point. */
 
-import type { FloatControl, Modes, Stage } from '../../ir/interface.js';
+import { type FloatControl, hasWorkgroup, type Modes, type Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { U32, vectorOf } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
-import { COUNTED_MODES, FLOAT_CONTROLS, PLAIN_MODES } from '../../spirv/enumerants.js';
+import { COUNTED_MODES, FLOAT_CONTROLS, PLAIN_MODES, RAY_FLAG_MODES } from '../../spirv/enumerants.js';
 import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { unsupported } from './binary.js';
@@ -48,6 +48,8 @@ const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
   ],
   compute: ['derivativeGroup'],
   geometry: ['inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations'],
+  task: ['derivativeGroup'],
+  mesh: ['derivativeGroup', 'outputPrimitive', 'outputVertices', 'outputPrimitives'],
   tess_control: TESSELLATION,
   tess_evaluation: TESSELLATION,
 };
@@ -55,6 +57,8 @@ const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
 /** Whether a stage may have a mode. Of the input primitives, geometry and tessellation share only triangles. */
 function belongs(mode: ExecutionMode, field: keyof Modes, stage: Stage): boolean {
   if (!FIELDS[stage]?.includes(field)) return IN_ANY_STAGE.includes(field);
+  if (field === 'outputPrimitive' && mode !== ExecutionMode.OutputPoints)
+    return (stage === 'mesh') === (mode === ExecutionMode.OutputLinesEXT || mode === ExecutionMode.OutputTrianglesEXT);
   if (field !== 'inputPrimitive' || mode === ExecutionMode.Triangles) return true;
   return (stage === 'geometry') !== (mode === ExecutionMode.Quads || mode === ExecutionMode.Isolines);
 }
@@ -104,9 +108,12 @@ export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeC
   binary.seek(entry.at);
   if (stage === 'geometry' && !(modes.inputPrimitive && modes.outputPrimitive && modes.outputVertices !== undefined))
     binary.invalid('a geometry shader must give the primitives that it takes and makes, and its most vertices');
-  if (stage !== 'compute') return;
+  if (stage === 'mesh' && !(modes.outputPrimitive && modes.outputVertices && modes.outputPrimitives))
+    binary.invalid('a mesh shader must give the primitives that it makes, and its most vertices and primitives');
+  for (const [capability, mode] of RAY_FLAG_MODES) if (module.declaredCapabilities.has(capability)) modes[mode] = true;
+  if (!hasWorkgroup(stage)) return;
   if (sizeConstant) axes = b.parts(b.cast(sizeConstant, vectorOf(U32, 3)));
-  if (!axes) r.binary.invalid('a compute shader must give the size of its workgroup');
+  if (!axes) r.binary.invalid(`a ${stage} shader must give the size of its workgroup`);
   let invocations = 1;
   modes.workgroupSize = axes.map((axis) => {
     const [size, override] = types.size(axis);

@@ -3,7 +3,7 @@ import { hasDerivatives, type Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ALL_INTRINSICS, isIntrinsicName } from '../../ir/opcodes/all-intrinsics.js';
-import { ANY, FLOATS } from '../../ir/opcodes/info.js';
+import { ANY, FLOATS, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import { BOOL, U32, VOID } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { resultWords } from '../../spirv/grammar.js';
@@ -45,21 +45,27 @@ export function intrinsicHandler(opcode: Spv): Handler | undefined {
   const readings = Object.entries(SPIRV_INTRINSICS).flatMap(([name, row]) => {
     const form = [row, row.withImmediate].find((candidate) => candidate?.opcode === opcode);
     return form && isIntrinsicName(name)
-      ? [{ row: ALL_INTRINSICS[name], scope: form.scope, hasImmediate: form !== row }]
+      ? [{ row: ALL_INTRINSICS[name], form, hasImmediate: form !== row || form.takesImmediate }]
       : [];
   });
   if (readings.length === 0) return undefined;
   const hasResult = resultWords(opcode) > 0;
   const start = hasResult ? 3 : 1;
   return (r) => {
-    const reading = readings.find(({ scope }) => scope === undefined || scope === r.constant(start));
+    const reading = readings.find(({ form: { scope } }) => scope === undefined || scope === r.constant(start));
     if (!reading) throw new Unsupported(`${r.binary.name} on another scope than the subgroup`);
-    const { row, scope, hasImmediate } = reading;
+    const { row, form, hasImmediate } = reading;
     if (row.stages) requireStage(r, ...row.stages);
-    const first = scope === undefined ? start : start + 1;
+    const first = form.scope === undefined ? start : start + 1;
     const end = r.binary.length - (hasImmediate ? 1 : 0);
-    const args = Array.from({ length: end - first }, (_, i) => r.value(first + i));
-    return r.b.intrinsic(row, args, hasImmediate ? r.constant(end) : 0, hasResult ? r.resultType : VOID);
+    const args = Array.from({ length: end - first }, (_, i) => {
+      const value = r.value(first + i);
+      return form.takesUnsigned && isOf(value.type, INTEGERS) ? r.integer(first + i, 'uint') : value;
+    });
+    const immediate = hasImmediate ? r.constant(end) : 0;
+    // A result whose type the row decides is then cast to the sign that the module gives it.
+    const fixed = args.length > 0 ? row.result?.(args, immediate) : undefined;
+    return r.b.intrinsic(row, args, immediate, fixed ?? (hasResult ? r.resultType : VOID));
   };
 }
 

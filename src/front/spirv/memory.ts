@@ -1,16 +1,17 @@
 /** Reads local variables, access chains, loads and stores. */
+import { isReadOnlySpace } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
-import { isComposite, partCount, partType } from '../../ir/type-queries.js';
+import { holdsRayQuery, isComposite, partCount, partType } from '../../ir/type-queries.js';
 import { type Type, U32, VOID } from '../../ir/types.js';
 import { Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { neighbourAt, physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import { reshape } from './composites.js';
 import { afterAccess, noteAccess } from './memory-access.js';
-import { addressOfPart, advanceByElements, asData, dereference, distance, isWritable } from './pointers.js';
+import { addressOfPart, advanceByElements, asData, dereference, distance } from './pointers.js';
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
@@ -104,7 +105,7 @@ function storeBlock(r: Reader, block: SplitBlock, value: Inst): void {
 }
 
 function storeAt(r: Reader, pointer: Inst, value: Inst, hints = 0): Inst {
-  if (!isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
+  if (isReadOnlySpace(pointer.space, r.module.stage)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
   if (pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
   return r.b.emit(Op.store, VOID, [pointer, reshape(r, value, pointer.pointee)], hints);
 }
@@ -113,6 +114,7 @@ function storeAt(r: Reader, pointer: Inst, value: Inst, hints = 0): Inst {
 export function loadFrom(r: Reader, i: number, maskAt = r.binary.length): Inst {
   const { b, binary } = r;
   const { ir, unsized, opaque } = r.pointerType(i).parts[0];
+  if (holdsRayQuery(ir)) binary.invalid(`${binary.name} cannot copy a ray query`);
   if (unsized) binary.invalid(`${binary.name} cannot copy an array of unknown length`);
   const block = blockAt(r, i);
   if (block) return loadBlock(r, block, ir);
@@ -145,7 +147,7 @@ function plainPath(r: Reader, i: number, type: Type, maskAt: number): Inst | und
 
 function load(r: Reader): Inst {
   const result = r.typeAt(1);
-  const path = result.unsized ? undefined : plainPath(r, 3, result.ir, 4);
+  const path = result.unsized || holdsRayQuery(result.ir) ? undefined : plainPath(r, 3, result.ir, 4);
   if (path) return r.b.load(path);
   const pointee = r.pointerType(3).parts[0];
   if (pointee.ir !== result.ir || pointee.storageClass !== result.storageClass)

@@ -5,6 +5,7 @@
  *   %p = select %c, &a[i], &b[j].y;  load %p   =>   %p = select %c, (A, i), (B, 2j + 1)
  *                                                    if %p.x == A { load a[%p.y] } else { load b[%p.y / 2].y }
  */
+import { isReadOnlySpace } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, isComposite, partCount, partType } from '../../ir/type-queries.js';
@@ -15,7 +16,7 @@ import type { Reader } from './reader.js';
 import { ADDRESS } from './types.js';
 
 export function isWritable({ space }: Inst): boolean {
-  return space !== 'input' && space !== 'uniform' && space !== 'push';
+  return !isReadOnlySpace(space);
 }
 
 /** The number that identifies a variable in an address. 0 is the null pointer. */

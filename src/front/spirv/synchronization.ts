@@ -1,4 +1,5 @@
 /** Reads atomics and barriers. */
+import { hasWorkgroup } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { NUMBERS } from '../../ir/opcodes/info.js';
@@ -13,7 +14,7 @@ import type { Handler, Handlers, Reader } from './reader.js';
 function controlBarrier(r: Reader): void {
   const { stage } = r.module;
   const waiting = waitOf(r.constant(1));
-  if (waiting === Barrier.waitWorkgroup && stage !== 'compute' && stage !== 'tess_control')
+  if (waiting === Barrier.waitWorkgroup && !hasWorkgroup(stage) && stage !== 'tess_control')
     r.binary.invalid(`a ${stage} shader has no workgroup to wait for`);
   barrier(r.b, waiting | orderOf(r.constant(2), r.constant(3)));
 }
@@ -26,7 +27,7 @@ function atomic(r: Reader, i: number, operands: (cell: ScalarType) => Inst[], bu
   const [scope, semantics] = [r.constant(i + 1), r.constant(i + 2)];
   const values = operands(ir);
   const result = dereference(r, i, binary.opcode !== Spv.AtomicLoad, (pointer) => {
-    if (!['storage', 'physical', 'workgroup', 'counter', 'texel'].includes(pointer.space))
+    if (!['storage', 'physical', 'workgroup', 'taskPayload', 'counter', 'texel'].includes(pointer.space))
       binary.invalid(`${binary.name} cannot work on ${pointer.space} memory`);
     return orderedAtomic(b, pointer, scope, semantics, (sharing) => build(sharing, [pointer, ...values], ir));
   });

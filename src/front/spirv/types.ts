@@ -4,6 +4,7 @@ import { type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isHandle, isInteger } from '../../ir/type-queries.js';
 import {
+  ACCELERATION_STRUCTURE,
   type AddressType,
   addressType,
   arrayOf,
@@ -17,6 +18,7 @@ import {
   matrixOf,
   type Override,
   type Precision,
+  RAY_QUERY,
   type ReferentDecorations,
   SAMPLER,
   SCALARS,
@@ -34,7 +36,7 @@ import {
   withUsage,
 } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
-import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
+import { DIMS, IMAGE_FORMATS, RAY_STORAGE_CLASSES } from '../../spirv/enumerants.js';
 import { Decoration, ImageFormat, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Formulas } from '../shared/specialization.js';
 import { addFromMembers } from './access-decorations.js';
@@ -75,6 +77,7 @@ export function addVarying(varying: Varying, kind: Decoration, operand: number):
   else if (kind === Decoration.Centroid) varying.sampling ??= 'centroid';
   else if (kind === Decoration.Invariant) varying.invariant = true;
   else if (kind === Decoration.Patch) varying.patch = true;
+  else if (kind === Decoration.PerPrimitiveEXT) varying.perPrimitive = true;
 }
 
 /** Builds a struct member. Layout and access decorations are left out, because the IR keeps them on variables. */
@@ -99,6 +102,7 @@ function keyOf({ name, members }: StructType): string {
     m.sampling,
     m.invariant,
     m.patch,
+    m.perPrimitive,
   ]);
   return `${name} ${fields}`;
 }
@@ -153,6 +157,10 @@ export class TypeReader {
         return this.image();
       case Spv.TypeSampler:
         return this.made(SAMPLER);
+      case Spv.TypeAccelerationStructureKHR:
+        return this.made(ACCELERATION_STRUCTURE);
+      case Spv.TypeRayQueryKHR:
+        return this.made(RAY_QUERY);
       case Spv.TypeSampledImage:
         return this.sampledImage();
       default:
@@ -259,7 +267,8 @@ export class TypeReader {
   private pointer(): SpirvType {
     const storageClass = this.r.binary.word(2);
     if (storageClass === StorageClass.PhysicalStorageBuffer) return this.physicalPointer();
-    if (storageClass > StorageClass.StorageBuffer) throw unsupported('StorageClass', storageClass, 'storage class');
+    if (storageClass > StorageClass.StorageBuffer && !Object.values(RAY_STORAGE_CLASSES).includes(storageClass))
+      throw unsupported('StorageClass', storageClass, 'storage class');
     return this.made(ADDRESS, [this.part(3)], ADDRESS.length, storageClass);
   }
 

@@ -1,10 +1,13 @@
 /** Decodes a global `OpVariable` and its decorations, and checks what its storage class may hold. */
 
 import { holdsAddress } from '../../ir/addresses.js';
-import type { Decorations } from '../../ir/interface.js';
+import { type Decorations, hasWorkgroup } from '../../ir/interface.js';
+import { holdsRayQuery } from '../../ir/type-queries.js';
 import { type Space, U32 } from '../../ir/types.js';
+import { RAY_STORAGE_CLASSES } from '../../spirv/enumerants.js';
 import { Decoration, StorageClass } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
+import { STAGES_OF_SPACES } from '../shared/ray-stages.js';
 import { addAccess, addFromMembers } from './access-decorations.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
@@ -21,9 +24,15 @@ const SPACES: Partial<Record<StorageClass, Space>> = {
   [StorageClass.PushConstant]: 'push',
   [StorageClass.AtomicCounter]: 'counter',
   [StorageClass.StorageBuffer]: 'storage',
+  ...Object.fromEntries(Object.entries(RAY_STORAGE_CLASSES).map(([space, storageClass]) => [storageClass, space])),
 };
 
-const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
+const BUFFERS: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.PushConstant,
+  StorageClass.StorageBuffer,
+  StorageClass.ShaderRecordBufferKHR,
+];
 
 /** The largest set or binding number. Later passes may increase it, and it must still fit in `i32`. */
 const MOST_BINDINGS = 2 ** 30;
@@ -96,6 +105,7 @@ export function decorationsOf({ space, annotations, members }: Declaration): Dec
   if (members?.length) {
     addFromMembers(decorations, members);
     if (members.every((member) => member.has(Decoration.Patch))) decorations.patch = true;
+    if (members.every((member) => member.has(Decoration.PerPrimitiveEXT))) decorations.perPrimitive = true;
   }
   if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
   const buffer = annotations.get(Decoration.XfbBuffer);
@@ -116,7 +126,7 @@ function contentError(declared: Declaration): string | undefined {
   const isResource = storageClass === StorageClass.UniformConstant;
   if (isBuffer(declared) ? !isBlock : isBlock && isResource) return isBlock ? 'cannot be a block' : 'must be a block';
   if ((space === 'input' || space === 'output') && holdsAddress(type.ir)) return 'cannot hold a pointer';
-  if (space === 'push' && type !== inner) return 'cannot be an array';
+  if ((space === 'push' || space === 'shaderRecord') && type !== inner) return 'cannot be an array';
   if (space === 'counter' && inner.ir !== U32) return 'must be of u32';
   const isResourceArray = (isBuffer(declared) || inner.opaque) && !inner.unsized;
   return type.unsized && space !== 'storage' && !isResourceArray ? 'cannot hold an array of unknown length' : undefined;
@@ -125,8 +135,11 @@ function contentError(declared: Declaration): string | undefined {
 export function checkContents({ binary, module }: Reader, declared: Declaration): void {
   const { storageClass, space, type, inner, members, annotations } = declared;
   const isAttachment = inner.ir.kind === 'image' && inner.ir.dim === 'subpass';
-  if (space === 'workgroup' ? module.stage !== 'compute' : isAttachment && module.stage !== 'fragment')
+  if (space === 'workgroup' ? !hasWorkgroup(module.stage) : isAttachment && module.stage !== 'fragment')
     throw new Unsupported(`${isAttachment ? 'an input attachment' : 'workgroup memory'} in a ${module.stage} shader`);
+  if (STAGES_OF_SPACES[space]?.includes(module.stage) === false)
+    throw new Unsupported(`the storage class ${spirvName('StorageClass', storageClass)} in a ${module.stage} shader`);
+  if (space !== 'private' && holdsRayQuery(type.ir)) binary.invalid('a global ray query must be private');
   if (isAttachment && !annotations.has(Decoration.InputAttachmentIndex))
     binary.invalid('an input attachment must have an InputAttachmentIndex');
   if (
@@ -152,6 +165,7 @@ export function noDecorations(): Decorations {
     sampling: undefined,
     invariant: undefined,
     patch: undefined,
+    perPrimitive: undefined,
     set: undefined,
     binding: undefined,
     offset: undefined,

@@ -2,12 +2,13 @@
 
 import { COUNTER_BLOCK, LOOSE_BLOCK } from '../../interface/resources.js';
 import { startOf } from '../../ir/cursor.js';
-import type { Decorations } from '../../ir/interface.js';
-import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
+import { type Decorations, isRayStage } from '../../ir/interface.js';
+import { Flag, type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { asStruct } from '../../ir/type-queries.js';
 import { arrayOf, type Space, type Type } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
+import { walkModule } from '../../ir/walk.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { Unsupported } from './binary.js';
@@ -29,6 +30,7 @@ import { checkDecorations, checkVarying } from './varying-rules.js';
 interface Initialization {
   readonly pointer: Inst;
   readonly value: (r: Reader) => Inst;
+  readonly isBuiltin?: true;
 }
 
 /** Names a variable that has no debug name. The name depends only on its slot, so all stages agree on it. */
@@ -104,7 +106,21 @@ export class VariableReader {
       b.span = pointer.span;
       if (pointer.variable.decorations.referenced) b.store(pointer, b.cast(value(r), pointer.pointee));
     }
+    if (isRayStage(module.stage)) this.recomputeMasks();
     this.dropUnused();
+  }
+
+  /** The subgroup may change whenever a ray tracing shader runs another, so its masks are computed at each use. */
+  private recomputeMasks(): void {
+    const { r } = this;
+    const computed = new Map(
+      this.initializations.filter(({ isBuiltin }) => isBuiltin).map((one) => [one.pointer, one.value]),
+    );
+    walkModule(r.module, (inst) => {
+      const root = inst.op === Op.load ? rootOf(inst.args[0]) : undefined;
+      const value = root && computed.get(root);
+      if (value) r.b.at(inst).store(root, r.b.cast(value(r), root.pointee));
+    });
   }
 
   /** Keeps what the code uses, and what the pipeline around the entry point may still provide or expect. */
@@ -144,7 +160,7 @@ export class VariableReader {
     const value = space === 'input' ? computedBuiltin(r, number) : undefined;
     if (!value) return declareBuiltin(r, number, space, type, decorations);
     const { pointer } = r.module.addVariable(`gl_${spirvName('BuiltIn', number)}`, 'private', type, {}, r.binary.span);
-    this.initializations.push({ pointer, value });
+    this.initializations.push({ pointer, value, isBuiltin: true });
     return pointer;
   }
 

@@ -1,6 +1,6 @@
 /** Checks the types and decorations of inputs and outputs against Vulkan's rules. */
 
-import { isArrayed } from '../../interface/slots.js';
+import { hasVaryings, isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
 import { containsType, isScalarOrVector } from '../../ir/type-queries.js';
 import { BOOL, innermostElement, type Type } from '../../ir/types.js';
@@ -15,13 +15,18 @@ import type { Declaration } from './variable-rules.js';
 /** The most scalars in one input or output: far more than any device allows, but few enough to enumerate. */
 const MOST_SCALARS = 1 << 16;
 
-const FROM_EXTENSIONS: readonly Decoration[] = [Decoration.NonUniform, Decoration.PerVertexKHR];
+const FROM_EXTENSIONS: readonly Decoration[] = [
+  Decoration.PerPrimitiveEXT,
+  Decoration.NonUniform,
+  Decoration.PerVertexKHR,
+];
 
 /** Whether a decoration is allowed on an input or output of the stage. */
 function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
   if (kind === Decoration.Index) return stage === 'fragment' && !isInput;
   if (kind === Decoration.PerVertexKHR) return stage === 'fragment' && isInput;
   if (kind === Decoration.Patch) return stage === (isInput ? 'tess_evaluation' : 'tess_control');
+  if (kind === Decoration.PerPrimitiveEXT) return stage === (isInput ? 'fragment' : 'mesh');
   if (kind === Decoration.Stream) return stage === 'geometry' && !isInput;
   return kind !== Decoration.XfbBuffer || stage !== 'fragment';
 }
@@ -82,7 +87,8 @@ function typeError(
 export function checkVarying(r: Reader, declared: Declaration, isPerPatch: boolean): void {
   const { binary, module } = r;
   const { space, type, annotations } = declared;
-  if (module.stage === 'compute') throw new Unsupported(`an ${space} of a compute shader that is not built in`);
+  if (!hasVaryings(module.stage, space))
+    throw new Unsupported(`an ${space} of a ${module.stage} shader that is not built in`);
   if (type.size > MOST_SCALARS) binary.fail(`an input or output may hold at most ${MOST_SCALARS} scalars`);
   const error = typeError(declared, module.stage, isPerPatch);
   if (error) binary.invalid(`an ${space} of a ${module.stage} shader ${error}`);

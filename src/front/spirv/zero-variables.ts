@@ -9,6 +9,7 @@
 
 import { Builder } from '../../ir/builder.js';
 import { mustPop } from '../../ir/collections.js';
+import { sharesOutputs } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -18,8 +19,8 @@ import { startsAtZero, type Zeroing } from '../shared/unset-variables.js';
 export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: Type) => Inst): void {
   for (const variable of module.variables) {
     const { type, space, decorations } = variable;
-    // The invocations of a patch share their outputs, and none may clear them.
-    if (space === 'output' && module.stage === 'tess_control') continue;
+    // The invocations of a patch or a mesh share their outputs, and none may clear them.
+    if (space === 'output' && sharesOutputs(module.stage)) continue;
     if (decorations.referenced && startsAtZero(zeroing, type, space)) variable.initializer ??= zeroOf(type);
   }
   if (!module.mayHave(Op.var)) return;

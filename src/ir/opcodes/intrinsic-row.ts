@@ -15,6 +15,8 @@ export interface IntrinsicInfo extends Signature {
   readonly varies?: boolean;
   /** The stages that may use the intrinsic. If this is absent, all stages may. */
   readonly stages?: readonly Stage[];
+  /** The invocation ends here, even in a callee. What follows in the region is never run. */
+  readonly ends?: boolean;
 }
 
 export const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
@@ -29,9 +31,9 @@ export function intrinsicRows<Name extends string>(
   rows: Record<Name, IntrinsicInfo>,
 ): Record<Name, IntrinsicRow<Name>> {
   const named = Object.entries<IntrinsicInfo>(rows).map(
-    ([name, { accepts, result, effects, traits, varies, stages }]) => [
+    ([name, { accepts, result, effects, traits, varies, stages, ends }]) => [
       name,
-      { name, accepts, result, effects, traits, varies, stages },
+      { name, accepts, result, effects, traits, varies, stages, ends },
     ],
   );
   return Object.fromEntries(named);

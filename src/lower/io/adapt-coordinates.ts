@@ -9,6 +9,7 @@
  * that were drawn to all keep their meaning.
  */
 import { Builder } from '../../ir/builder.js';
+import { sharesOutputs } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -48,7 +49,7 @@ export function swapsFaces({ conventions }: Module, { flipY }: Pick<CoordinateOp
 function flipPosition(module: Module, { diagnostics }: Reporter): boolean {
   const position = findBuiltin(module, 'output', 'position');
   if (!position) return false;
-  if (module.stage === 'tess_control') {
+  if (sharesOutputs(module.stage)) {
     diagnostics.fatal(module.entry.span, `flipY cannot be applied to a ${module.stage} shader`);
   }
   adjustOutput(module, position, (b, value) => b.insert(value, 1, b.op(Op.neg, b.extract(value, 1))));

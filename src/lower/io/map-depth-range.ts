@@ -12,7 +12,7 @@ import { Op } from '../../ir/op.js';
 import { partCount } from '../../ir/type-queries.js';
 import { F32 } from '../../ir/types.js';
 import { rewriteModule } from '../../ir/walk.js';
-import type { ProgramPass } from '../../pass/pass.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, declareReplacement, findBuiltin, onEachExit } from './io-to-temporaries.js';
 
@@ -23,7 +23,11 @@ export interface DepthRangeOptions {
   readonly targetRange?: DepthRange;
 }
 
-export function mapDepthRange(modules: readonly Module[], { depthRange, targetRange }: DepthRangeOptions): boolean {
+export function mapDepthRange(
+  modules: readonly Module[],
+  { depthRange, targetRange }: DepthRangeOptions,
+  report: Reporter,
+): boolean {
   const stages = modules.filter(({ stage }) => stage !== 'fragment' && stage !== 'compute');
   const last = stages.at(-1);
   if (!last) return false;
@@ -32,6 +36,7 @@ export function mapDepthRange(modules: readonly Module[], { depthRange, targetRa
   const restated = last.conventions.depthRange !== to;
   if (restated) last.conventions = { ...last.conventions, depthRange: to };
   if (to === from) return restated;
+  if (last.stage === 'mesh') report.diagnostics.fatal(last.span, 'depthRange cannot be applied to a mesh shader');
   const [first] = stages;
   const mappedBack = (first.stage === 'geometry' || first.stage === 'tess_control') && mapInputs(first, from);
   return (last.stage !== 'tess_control' && mapOutput(last, to)) || mappedBack || restated;

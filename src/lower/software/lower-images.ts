@@ -100,7 +100,7 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
     value.type = lowered(value.type);
   };
   for (const variable of module.variables) {
-    if (variable.space === 'uniform' && isHandle(variable.type)) {
+    if (variable.space === 'uniform' && isHandle(variable.type) && variable.type.kind !== 'opaque') {
       ROLES.set(variable, variable.type);
       variable.decorations.layout = layoutOf(HANDLE, 'std430');
     }

@@ -3,6 +3,7 @@
 import { CONVENTIONS } from '../../ir/conventions.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { reflectGeometry } from '../../reflect/emitted-vertices.js';
+import { reflectPayloads } from '../../reflect/payloads.js';
 import { describeReferences } from '../../reflect/references.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import type { CodeTarget } from '../target.js';
@@ -29,6 +30,7 @@ export function spirvTarget(options: SpirvOptions): CodeTarget<Uint32Array> {
       entryPoint: module.entry.name,
       references: describeReferences(module),
       ...reflectGeometry(module),
+      ...reflectPayloads(module),
     }),
     emit: (module, context) => ({ code: emitSpirv(module, options, context) }),
   };

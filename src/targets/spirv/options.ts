@@ -11,7 +11,7 @@ export type SpirvVersion = (typeof SPIRV_VERSIONS)[number];
 export interface SpirvOptions {
   /** The oldest Vulkan that is to take the SPIR-V; `1.1` by default. */
   vulkan?: VulkanVersion;
-  /** The version of SPIR-V. By default it is the latest that every device of that Vulkan takes. */
+  /** The version of SPIR-V. By default it is the latest that every device of that Vulkan takes, or 1.4 for a shader that needs it. */
   spirv?: SpirvVersion;
   /** What SPIR-V keeps for debuggers: names and source lines, or only names. By default neither. */
   debug?: boolean | 'names';

@@ -89,7 +89,7 @@ function noteResources({ stage, bindings, immediates }: Reflection, options: Web
     }
     // Blocks that share a binding are one buffer.
     const key = bindingKey({ set: binding.group, binding: binding.binding });
-    if (!taken.has(key)) counts[kind]++;
+    if (!taken.has(key) && kind !== 'acceleration-structure') counts[kind]++;
     taken.add(key);
   }
   // An external texture may be three planes and a table, with a sampler and a buffer of parameters.

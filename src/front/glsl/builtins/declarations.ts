@@ -1,10 +1,12 @@
 /** The kinds of built-in names, and the notation in which the tables declare built-in variables. */
+
 import type { Builtin, Decorations } from '../../../ir/interface.js';
 import { arrayOf, type Space, type StructType, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Recipe } from '../../shared/recipes.js';
 import type { Gate } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
+import type { BuiltinDeclaration } from '../tree/tree.js';
 
 export const MAX = {
   drawBuffers: 8,
@@ -16,14 +18,9 @@ export const MAX = {
   texelOffset: 7,
 } as const;
 
-export interface BuiltinVariable {
+export interface BuiltinVariable extends BuiltinDeclaration {
   readonly kind: 'variable';
   readonly gate: Gate;
-  readonly type: Type;
-  readonly space: Space;
-  readonly decorations: Decorations;
-  /** The largest length allowed, if the variable is an array that the shader sizes. */
-  readonly maxLength: number | undefined;
 }
 
 export type BuiltinName =

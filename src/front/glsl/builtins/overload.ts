@@ -30,7 +30,7 @@ import {
 import type { Recipe } from '../../shared/recipes.js';
 import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT8, INT16, INT64 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
-import type { BuiltinCallee, Direction, Expr, Parameter } from '../tree/tree.js';
+import type { BuiltinCallee, Direction, Expr, Parameter, VariableSymbol } from '../tree/tree.js';
 
 export interface Traits {
   /** A call with constant arguments is a constant expression. */
@@ -41,7 +41,7 @@ export interface Traits {
   readonly reads?: boolean;
   readonly writes?: boolean;
   /** Checks arguments whose types already match, and returns an error message if they are invalid. */
-  readonly checkArguments?: (args: readonly Expr[]) => string | undefined;
+  readonly checkArguments?: (args: readonly Expr[], globals: readonly VariableSymbol[]) => string | undefined;
 }
 
 export interface Overload extends BuiltinCallee, Traits {

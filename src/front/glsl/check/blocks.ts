@@ -24,7 +24,7 @@ import {
 } from './interface.js';
 import type { LayoutField } from './layout-qualifiers.js';
 import { applyBlockLayout } from './modes.js';
-import { READ_ONLY_SPACES } from './names.js';
+import { readOnlyAs } from './names.js';
 import { allowOnly, groupsFor, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
 import { checkMembers, checkSize, type Declarator, isPrecise, memberOf, sharedStruct } from './structs.js';
@@ -32,9 +32,17 @@ import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
 const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];
 
+const SINGLE_BLOCKS: Partial<Record<Space, string>> = {
+  push: 'push constant',
+  workgroup: "'shared'",
+  shaderRecord: 'shader record',
+};
+
 function blockSpace(c: Checker, q: Qualifiers): Space {
   const { storage, span, layout } = q;
   if (c.scopes.depth > 0) c.fail(span, 'a block belongs outside functions');
+  const added = c.extensions?.spaceOf(c, q);
+  if (added) return added;
   if (storage === 'in' || storage === 'out') {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
@@ -84,8 +92,12 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
   }
   if (space !== 'input' && space !== 'output') {
     const groups: QualifierGroup[] =
-      space === 'storage' ? ['storage', 'precision', 'memory', 'precise'] : ['storage', 'precision'];
-    allowOnly(c, q, `a member of a '${block.storage}' block`, groupsFor(type, groups), ['order', 'offset', 'align']);
+      block.storage === 'buffer' ? ['storage', 'precision', 'memory', 'precise'] : ['storage', 'precision'];
+    allowOnly(c, q, `a member of a '${block.storage ?? space}' block`, groupsFor(type, groups), [
+      'order',
+      'offset',
+      'align',
+    ]);
     const isNontemporal = hasMemory(q, 'nontemporal') || hasMemory(block, 'nontemporal');
     return isNontemporal ? { ...memberOf(c, member), nontemporal: true } : memberOf(c, member);
   }
@@ -98,7 +110,7 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
 }
 
 function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
-  const { packing, rowMajor } = c.blockDefaults[space === 'storage' ? 'buffer' : 'uniform'];
+  const { packing, rowMajor } = c.blockDefaults[q.storage === 'buffer' ? 'buffer' : 'uniform'];
   const own = applyBlockLayout(
     { packing: space === 'push' || space === 'workgroup' ? 'std430' : packing, rowMajor },
     q.layout,
@@ -148,6 +160,7 @@ export function declareBlock(
   declared: readonly Declarator[],
   instance: Declarator | undefined,
 ): void {
+  if (c.extensions?.declareBlock(c, q, name, declared, instance)) return;
   const space = blockSpace(c, q);
   const blockName = name.word.text;
   checkMembers(c, declared, name.span);
@@ -167,8 +180,7 @@ export function declareBlock(
   // Identical input and output blocks share one struct type, so that one can be assigned to the other.
   const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
-  if ((space === 'push' || space === 'workgroup') && type !== struct)
-    c.error(name.span, `a ${space === 'push' ? 'push constant' : "'shared'"} block cannot be an array`);
+  if (SINGLE_BLOCKS[space] && type !== struct) c.error(name.span, `a ${SINGLE_BLOCKS[space]} block cannot be an array`);
   const block = describeBlock(c, q, space, declared);
   if (isInterstage) c.checkValueSize(type, name.span);
   else checkPlacement(c, struct, block);
@@ -184,7 +196,7 @@ export function declareBlock(
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
   global.block = block;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
-  variable.readOnlyAs = READ_ONLY_SPACES[space] ?? '';
+  variable.readOnlyAs = readOnlyAs(c, space);
   if (isPrecise(c, q, type) || declared.some((member) => isPrecise(c, member.qualifiers, member.type)))
     variable.flags = Flag.precise;
   if (isReference) c.references.declare(c, name, variable, q.layout?.buffer_reference_align);

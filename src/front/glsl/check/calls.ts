@@ -137,7 +137,7 @@ function checkImageAccess(c: Checker, arg: Expr, word: string, use: string): voi
 }
 
 function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {
-  const checkArguments = callee.checkArguments?.(args);
+  const checkArguments = callee.checkArguments?.(args, c.unit.globals);
   if (checkArguments) c.fail(span, `in '${callee.name}', ${checkArguments}`);
   if (!callee.reads && !callee.writes) return;
   if (callee.parameters[0].direction === 'memory') {

@@ -1,4 +1,5 @@
 /** Checks constructors (GLSL 4.60, section 5.4) and initializer lists. */
+
 import { Op } from '../../../ir/op.js';
 import { countScalars, isAggregate, isComposite, partCount, partType } from '../../../ir/type-queries.js';
 import {
@@ -18,6 +19,7 @@ import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
 import { constructFromComponents, constructMatrix } from '../tree/recipes.js';
 import { constant, type Expr, Kind, node } from '../tree/tree.js';
+import { availableOverloads, exactMatch } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
 import { adoptLengths, Holds, holds, isNumeric, type NumericType } from './types.js';
@@ -100,6 +102,8 @@ export function construct(c: Checker, type: Type, args: readonly Expr[], span: S
   if (type.kind === 'image' && type.usage === 'combined' && type.dim !== 'external' && c.has('vulkan')) {
     return combine(c, type, args, span);
   }
+  const added = exactMatch(availableOverloads(c, spell(type), args), args);
+  if (added) return node(Kind.call, type, span, args, added);
   return c.fail(span, `'${spell(type)}' cannot be constructed`);
 }
 

@@ -19,7 +19,7 @@ export interface ExtensionLayout {
   readonly field: string;
   readonly takesNumber: boolean;
   /** For a word that declares execution modes, as in `layout(word) in;`: the storage qualifier, and the modes. */
-  readonly declares?: readonly [storage: 'in' | 'out', modes: Modes];
+  readonly declares?: readonly [storage: 'in' | 'out' | undefined, modes: Modes];
 }
 
 export interface Extensions extends AddedExtensions {

@@ -42,7 +42,7 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
   }
   if (isAggregate(type)) c.checkValueSize(type, span);
   precisionOf(c, q, type, span);
-  const passing: Direction = holds(type, Holds.counter) ? 'memory' : direction;
+  const passing: Direction = holds(type, Holds.counter | Holds.query) ? 'memory' : direction;
   return { type, direction: passing, isConstant: q.const !== undefined, memory: q.memory };
 }
 

@@ -1,6 +1,7 @@
 /** The rules for inputs, outputs and resources that apply to both variables and block members. */
 
-import type { Decorations } from '../../../ir/interface.js';
+import { hasVaryings, isArrayed } from '../../../interface/slots.js';
+import type { Decorations, Stage } from '../../../ir/interface.js';
 import { Flag, NONE } from '../../../ir/nodes.js';
 import { Reach } from '../../../ir/op.js';
 import { isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
@@ -53,9 +54,10 @@ export function varyingOf({ layout, interpolation, auxiliary, invariant }: Quali
   if (layout?.location !== undefined) varying.location = layout.location;
   if (layout?.component !== undefined) varying.component = layout.component;
   if (interpolation) varying.interpolation = interpolation === 'pervertexEXT' ? 'pervertex' : interpolation;
-  if (auxiliary && auxiliary !== 'patch') varying.sampling = auxiliary;
+  if (auxiliary === 'centroid' || auxiliary === 'sample') varying.sampling = auxiliary;
   if (invariant) varying.invariant = true;
   if (auxiliary === 'patch') varying.patch = true;
+  if (auxiliary === 'perprimitiveEXT') varying.perPrimitive = true;
   return varying;
 }
 
@@ -145,6 +147,12 @@ function checkComponent(c: Checker, first: number, type: Type, span: Span): void
     c.error(span, `'${spell(element)}' does not fit in a location from component ${first}`);
 }
 
+/** The qualifiers that only the outputs of one stage and the inputs of another may have. */
+const ONLY_BETWEEN: Readonly<Record<string, readonly Stage[] | undefined>> = {
+  patch: ['tess_control', 'tess_evaluation'],
+  perprimitiveEXT: ['mesh', 'fragment'],
+};
+
 /** Checks an input or output. For a per-vertex array, `type` is the element type. */
 export function checkInputOrOutput(
   c: Checker,
@@ -156,14 +164,14 @@ export function checkInputOrOutput(
 ): void {
   const what = `an ${space}`;
   const { stage, es } = c.language;
-  if (stage === 'compute') c.fail(span, `a compute shader has no ${space}s of its own`);
+  if (!hasVaryings(stage, space)) c.fail(span, `a ${stage} shader has no ${space}s of its own`);
   if (holds(type, Holds.bool | Holds.opaque | Holds.reference))
     c.error(span, `${what} cannot be of type '${spell(type)}'`);
   if (holds(type, Holds.integer)) c.require(FULL_INTEGERS, span, `an integer as ${what}`);
   if (q.invariant) checkInvariant(c, space, q.span);
-  if (q.auxiliary === 'patch' && stage !== (space === 'input' ? 'tess_evaluation' : 'tess_control')) {
-    c.error(q.span, `${what} of a ${stage} shader cannot be 'patch'`);
-  }
+  const stages = ONLY_BETWEEN[q.auxiliary ?? ''];
+  if (stages && stage !== stages[space === 'output' ? 0 : 1])
+    c.error(q.span, `${what} of a ${stage} shader cannot be '${q.auxiliary}'`);
   if (q.layout?.component !== undefined) checkComponent(c, q.layout.component, type, q.span);
   if ((q.layout?.index ?? 0) > 1) c.error(q.span, "'index' must be 0 or 1");
   if (q.layout?.index && q.layout.location === undefined) c.error(q.span, "'index' needs a 'location'");
@@ -201,8 +209,7 @@ function isNested(type: Type): boolean {
 export function isPerVertex({ language: { stage } }: Checker, q: Qualifiers, space: Space): boolean {
   if (q.auxiliary === 'patch') return false;
   if (q.interpolation === 'pervertexEXT') return space === 'input';
-  if (space === 'output') return stage === 'tess_control';
-  return space === 'input' && (stage === 'geometry' || stage.startsWith('tess'));
+  return (space === 'input' || space === 'output') && isArrayed(stage, space);
 }
 
 /** Marks a variable as a per-vertex array, and sets or checks its length if the vertex count is known. */
@@ -216,7 +223,7 @@ export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
   const declared = arrays.map((other) => partCount(other.type)).find(Boolean);
   const isPatchInput = space === 'input' && !c.has('geometry');
   if (isPatchInput && type.length > 0 && c.language.api === 'vulkan') return;
-  const count = vertexCount(c.unit, space) ?? (type.length > 0 ? declared : undefined);
+  const count = vertexCount(c.unit, space, variable) ?? (type.length > 0 && !c.has('mesh') ? declared : undefined);
   const error = count && fitVertexCount(variable, count);
   if (error) c.error(span, error);
 }

@@ -27,6 +27,7 @@ export interface LayoutQualifiers {
   local_size_y_id?: number;
   local_size_z_id?: number;
   max_vertices?: number;
+  max_primitives?: number;
   vertices?: number;
   invocations?: number;
   stream?: number;
@@ -45,6 +46,7 @@ export interface LayoutQualifiers {
   depth?: string;
   push_constant?: string;
   buffer_reference?: string;
+  shaderrecordext?: string;
   point_mode?: string;
   origin_upper_left?: string;
   pixel_center_integer?: string;

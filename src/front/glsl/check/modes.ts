@@ -1,4 +1,5 @@
 /** Checks declarations that consist only of qualifiers, such as `layout(local_size_x = 8) in;`. */
+import { isPerPrimitive } from '../../../interface/slots.js';
 import type { Modes } from '../../../ir/interface.js';
 import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -18,8 +19,13 @@ const INPUT_VERTICES: Record<string, number> = {
 };
 const OUTPUT_PRIMITIVES = ['points', 'line_strip', 'triangle_strip'];
 
-/** The length of the arrays that have an element for each vertex, if it is known yet. */
-export function vertexCount({ language, modes }: Pick<Unit, 'language' | 'modes'>, space: Space): number | undefined {
+/** The length of the arrays that have an element for each vertex or primitive, if it is known yet. */
+export function vertexCount(
+  { language, modes }: Pick<Unit, 'language' | 'modes'>,
+  space: Space,
+  array?: VariableSymbol,
+): number | undefined {
+  if (array && isPerPrimitive(array.type, array.asGlobal.decorations)) return modes.outputPrimitives;
   if (space === 'output') return modes.outputVertices;
   if (language.stage === 'fragment') return INPUT_VERTICES.triangles;
   return language.stage === 'geometry' ? INPUT_VERTICES[modes.inputPrimitive ?? ''] : MAX.patchVertices;
@@ -30,7 +36,7 @@ export function fitVertexCount(variable: VariableSymbol, count: number): string 
   const { element, length } = variable.type as ArrayType;
   const needed = length || (variable.extents?.get(OUTERMOST) ?? 0);
   if (length > 0 ? length !== count : needed > count) {
-    return `'${variable.name}' ${length ? 'has' : 'needs'} ${needed} elements, but there are ${count} vertices`;
+    return `'${variable.name}' ${length ? 'has' : 'needs'} ${needed} elements, but there are ${count} ${isPerPrimitive(element, variable.asGlobal.decorations) ? 'primitives' : 'vertices'}`;
   }
   variable.type = arrayOf(element, count);
   return undefined;
@@ -45,9 +51,9 @@ export function setMode<K extends keyof Modes>(c: Checker, mode: K, value: Modes
 }
 
 function sizeVertexArrays(c: Checker, space: Space, span: Span): void {
-  const count = vertexCount(c.unit, space);
   for (const variable of c.unit.globals) {
-    const error = count && variable.global?.perVertex && variable.space === space && fitVertexCount(variable, count);
+    const count = variable.global?.perVertex && variable.space === space && vertexCount(c.unit, space, variable);
+    const error = count && fitVertexCount(variable, count);
     if (error) c.error(span, error);
   }
 }
@@ -81,7 +87,15 @@ function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): voi
 }
 
 const INPUT_FIELDS: LayoutField[] = ['primitive', 'invocations', 'spacing', 'winding', 'point_mode', 'num_views'];
-const OUTPUT_FIELDS: LayoutField[] = ['primitive', 'max_vertices', 'vertices', 'stream', 'xfb_buffer', 'xfb_stride'];
+const OUTPUT_FIELDS: LayoutField[] = [
+  'primitive',
+  'max_vertices',
+  'max_primitives',
+  'vertices',
+  'stream',
+  'xfb_buffer',
+  'xfb_stride',
+];
 const LOCAL_SIZE_FIELDS = ['x', 'y', 'z', 'x_id', 'y_id', 'z_id'].map((axis) => `local_size_${axis}` as LayoutField);
 
 function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): void {
@@ -89,7 +103,8 @@ function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): voi
   const { primitive, invocations } = layout;
   const own: LayoutField[] = c.has('fragment') ? ['early_fragment_tests'] : c.has('compute') ? LOCAL_SIZE_FIELDS : [];
   allowOnly(c, q, "the stage's input", ['storage'], [...INPUT_FIELDS, ...own]);
-  if (primitive?.endsWith('_strip')) c.fail(span, `'${primitive}' is no input primitive`);
+  if (primitive && (primitive.endsWith('_strip') || c.has('mesh')))
+    c.fail(span, `'${primitive}' is no input primitive`);
   if (invocations === 0) c.fail(span, "'invocations' cannot be 0");
   if (layout.num_views === 0) c.fail(span, "'num_views' cannot be 0");
   if (LOCAL_SIZE_FIELDS.some((field) => field in layout)) declareLocalSize(c, layout, span);
@@ -107,22 +122,23 @@ function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): vo
   const { span } = q;
   const { primitive, vertices } = layout;
   allowOnly(c, q, "the stage's output", ['storage'], OUTPUT_FIELDS);
-  if (primitive && !(c.has('geometry') && OUTPUT_PRIMITIVES.includes(primitive)))
+  if (primitive && !c.has('mesh') && !(c.has('geometry') && OUTPUT_PRIMITIVES.includes(primitive)))
     c.fail(span, `'${primitive}' is no output primitive`);
   if (vertices === 0 || (vertices ?? 0) > MAX.patchVertices)
     c.fail(span, `a patch has 1 to ${MAX.patchVertices} vertices`);
   setMode(c, 'outputPrimitive', primitive, span);
   setMode(c, 'outputVertices', vertices ?? layout.max_vertices, span);
+  setMode(c, 'outputPrimitives', layout.max_primitives, span);
   c.stream = layout.stream ?? c.stream;
   c.feedback.declareDefaults(q);
-  if (vertices) sizeVertexArrays(c, 'output', span);
+  if (vertices || c.has('mesh')) sizeVertexArrays(c, 'output', span);
 }
 
 /** Sets the modes that the qualifiers of extensions declare, and takes those qualifiers out of `layout`. */
 function declareExtensionModes(c: Checker, { storage, span }: Qualifiers, layout: LayoutQualifiers): void {
   for (const [field, word] of Object.entries(layout)) {
-    const [place, modes = {}] = (typeof word === 'string' && c.extensions?.layout(word)?.declares) || [];
-    if (!place || place !== storage) continue;
+    const [place, modes] = (typeof word === 'string' && c.extensions?.layout(word)?.declares) || [];
+    if (!modes || place !== storage) continue;
     for (const mode of Object.keys(modes) as (keyof Modes)[]) setMode(c, mode, modes[mode], span);
     delete layout[field as LayoutField];
   }
@@ -137,5 +153,5 @@ export function declareDefaults(c: Checker, q: Qualifiers): void {
   else if (storage === 'uniform' || storage === 'buffer') {
     allowOnly(c, q, `the default for '${storage}' blocks`, ['storage'], ['packing', 'order']);
     c.blockDefaults[storage] = applyBlockLayout(c.blockDefaults[storage], layout);
-  } else c.fail(span, 'these qualifiers declare nothing');
+  } else if (storage || !q.layout || Object.keys(layout).length > 0) c.fail(span, 'these qualifiers declare nothing');
 }

@@ -1,6 +1,7 @@
 /** Resolves names in expressions. A built-in variable is declared when the shader first names it. */
 
 import { mustGet } from '../../../ir/collections.js';
+import { isReadOnlySpace } from '../../../ir/interface.js';
 import { NONE } from '../../../ir/nodes.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import { arrayOf, I32, type Space, structOf, type Type } from '../../../ir/types.js';
@@ -12,28 +13,31 @@ import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { builtinMeanings, perVertexMembers } from '../builtins/variables.js';
 import type { Word } from '../language/words.js';
-import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree/tree.js';
+import { type BuiltinDeclaration, constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { vertexCount } from './modes.js';
 import type { ScopeSymbol } from './scopes.js';
 import { workgroupSize } from './specialization.js';
 
-export const READ_ONLY_SPACES: Partial<Record<Space, string>> = {
+const READ_ONLY_SPACES: Partial<Record<Space, string>> = {
   input: 'an input',
   uniform: 'a uniform',
   push: 'a push constant',
   counter: 'an atomic counter',
 };
 
-type Declaration = Omit<BuiltinVariable, 'kind' | 'gate'>;
+/** Says why a variable in the space cannot be written, or returns an empty string if it can. */
+export function readOnlyAs({ language: { stage } }: Checker, space: Space): string {
+  return READ_ONLY_SPACES[space] ?? (isReadOnlySpace(space, stage) ? `read-only in a ${stage} shader` : '');
+}
 
-function createBuiltin(c: Checker, name: string, from: Declaration, span: Span): VariableSymbol {
+export function createBuiltin(c: Checker, name: string, from: BuiltinDeclaration, span: Span): VariableSymbol {
   const global = new Global(Object.assign({}, from.decorations));
   global.maxLength = from.maxLength;
   if (c.language.es && /^gl_((Secondary)?Frag(Color|Data)(EXT)?|PointCoord)$/.test(name))
     global.decorations.precision = 'medium';
   const variable = new VariableSymbol(name, from.type, from.space, span, global);
-  variable.readOnlyAs = READ_ONLY_SPACES[from.space] ?? '';
+  variable.readOnlyAs = readOnlyAs(c, from.space);
   return c.addGlobal(variable);
 }
 
@@ -53,16 +57,16 @@ function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol
   const members = [...perVertexMembers()].flatMap(([name, { gate, type }]) => (c.has(gate) ? [{ name, type }] : []));
   const type = arrayOf(structOf('gl_PerVertex', members), vertexCount(c.unit, space) ?? 0);
   const variable = createBuiltin(c, name, { type, space, decorations: {}, maxLength: MAX.patchVertices }, span);
-  Object.assign(variable.asGlobal, { split: true, perVertex: true });
+  Object.assign(variable.asGlobal, { split: perVertexMembers(), perVertex: true });
   return variable;
 }
 
-/** The variable that holds one member of `gl_in` or `gl_out`, for all vertices. */
+/** The variable that holds one member of an array such as `gl_in`, for all vertices. */
 export function vertexMember(c: Checker, vertices: VariableSymbol, name: string, span: Span): VariableSymbol {
   const key = `${vertices.name}.${name}`;
   let variable = c.builtins.get(key) as VariableSymbol | undefined;
   if (!variable) {
-    const member = mustGet(perVertexMembers(), name);
+    const member = mustGet(vertices.asGlobal.split ?? perVertexMembers(), name);
     const type = arrayOf(member.type, partCount(vertices.type));
     variable = createBuiltin(c, name, { ...member, type, space: vertices.space }, span);
     variable.asGlobal.perVertex = true;
@@ -94,7 +98,7 @@ function builtinConstant(c: Checker, name: string, type: Type, value: Value, spa
 
 /** Looks up a `gl_` name. `force` ignores its gate, for the variables that a built-in function reads implicitly. */
 export function findBuiltin(c: Checker, name: string, span: Span, force = false): ScopeSymbol | undefined {
-  let symbol = c.builtins.get(name);
+  let symbol = c.builtins.get(name) ?? c.extensions?.symbol(c, name, span);
   if (symbol) return symbol;
   const isOpen = ({ gate }: BuiltinName): boolean => force || c.has(gate);
   const meaning = builtinMeanings(name).find(isOpen) ?? c.extensions?.meanings(name).find(isOpen);

@@ -10,7 +10,7 @@ export class Qualifiers {
   storage: 'in' | 'out' | 'inout' | 'attribute' | 'varying' | 'uniform' | 'buffer' | 'shared' | undefined = undefined;
   const: 'const' | undefined = undefined;
   interpolation: 'smooth' | 'flat' | 'noperspective' | 'pervertexEXT' | undefined = undefined;
-  auxiliary: 'centroid' | 'sample' | 'patch' | undefined = undefined;
+  auxiliary: 'centroid' | 'sample' | 'patch' | 'perprimitiveEXT' | undefined = undefined;
   invariant: 'invariant' | undefined = undefined;
   precise: 'precise' | undefined = undefined;
   precision: 'lowp' | 'mediump' | 'highp' | undefined = undefined;
@@ -30,7 +30,7 @@ const GROUP_WORDS = [
   'precise',
   'invariant',
   'smooth flat noperspective pervertexEXT',
-  'centroid sample patch',
+  'centroid sample patch perprimitiveEXT',
   'const',
   'in out inout attribute varying uniform buffer shared',
   'lowp mediump highp',

@@ -56,6 +56,7 @@ function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: re
 const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
   [/^gl_(TexCoord|ClipDistance|CullDistance|SampleMask|SampleMaskIn|FragData)$/, '110 es300', []],
   [/^gl_(Front|Back)?(Secondary)?Color$/, `130 ${SHADER4}`, []],
+  [/IndicesEXT$/, 'mesh', []],
   [/^gl_FragCoord$/, '150 ARB_fragment_coord_conventions', ['origin_upper_left', 'pixel_center_integer']],
   [/^gl_FragDepth$/, '420 ARB_conservative_depth', ['depth']],
   [
@@ -139,10 +140,23 @@ export function redeclarePerVertex(
     vertices.type = arrayOf(partType(vertices.type, 0), type.length);
     sizePerVertex(c, vertices);
   }
-  const { feedback, ...destination } = space === 'output' ? destinationOf(c, q, members) : {};
+  redeclareMembers(c, q, 'gl_PerVertex', members, vertices);
+  c.redeclaredPerVertex[space] = new Set(members.map(({ word }) => word.text));
+}
+
+/** Applies the lengths and qualifiers in a built-in block. `vertices` is the array of such blocks, if there is one. */
+export function redeclareMembers(
+  c: Checker,
+  q: Qualifiers,
+  block: string,
+  members: readonly Declarator[],
+  vertices: VariableSymbol | undefined,
+): void {
+  const { feedback, ...destination } = q.storage === 'out' ? destinationOf(c, q, members) : {};
   for (const [i, { word, type, span }] of members.entries()) {
-    const member = perVertexMembers().get(word.text);
-    if (!member || !c.has(member.gate)) c.fail(span, `'gl_PerVertex' has no member '${word.text}'`);
+    const member = (vertices?.asGlobal.split ?? perVertexMembers()).get(word.text);
+    if (!member || !c.has(perVertexMembers().get(word.text)?.gate ?? ALWAYS))
+      c.fail(span, `'${block}' has no member '${word.text}'`);
     const variable = vertices
       ? vertexMember(c, vertices, word.text, span)
       : (findBuiltin(c, word.text, span) as VariableSymbol);
@@ -152,5 +166,4 @@ export function redeclarePerVertex(
     const decorations = qualify(c, variable, inheritedQualifiers(q, members[i]), DESTINATION_FIELDS);
     Object.assign(decorations, destination, feedback && c.feedback.captureAlone(feedback, i));
   }
-  c.redeclaredPerVertex[space] = new Set(members.map(({ word }) => word.text));
 }

@@ -79,7 +79,7 @@ export function declareStruct(
   checkMembers(c, declared, span);
   const members = declared.map((member) => {
     allowOnly(c, member.qualifiers, 'a member of a struct', ['precision', 'precise']);
-    if (holds(member.type, Holds.unsizedArray | Holds.counter)) {
+    if (holds(member.type, Holds.unsizedArray | Holds.counter | Holds.query)) {
       c.fail(member.span, `a member of a struct cannot be of type '${spell(member.type)}'`);
     }
     return memberOf(c, member);

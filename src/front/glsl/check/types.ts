@@ -2,13 +2,13 @@
 
 import { getOrInsert } from '../../../ir/collections.js';
 import { countScalars, isInteger } from '../../../ir/type-queries.js';
-import { arrayOf, F64, type Override, type StructType, type Type } from '../../../ir/types.js';
+import { arrayOf, F64, type Override, RAY_QUERY, type StructType, type Type } from '../../../ir/types.js';
 
 export enum Holds {
   bool = 1,
   integer = 2,
   double = 4,
-  /** A sampler, an image or an atomic counter. */
+  /** A sampler, an image, an atomic counter, an acceleration structure or a ray query. */
   opaque = 8,
   counter = 16,
   array = 32,
@@ -17,6 +17,7 @@ export enum Holds {
   /** An array whose length depends on a specialization constant. */
   openLength = 256,
   reference = 512,
+  query = 1024,
 }
 
 interface Summary {
@@ -57,6 +58,7 @@ function leafContents(type: Type): number {
     return scalar.class === 'bool' ? Holds.bool : isInteger(scalar) ? Holds.integer : scalar === F64 ? Holds.double : 0;
   }
   if (type.kind === 'address') return Holds.reference;
+  if (type === RAY_QUERY) return Holds.opaque | Holds.query;
   return type.kind === 'void' ? 0 : type.kind === 'atomic' ? Holds.opaque | Holds.counter : Holds.opaque;
 }
 

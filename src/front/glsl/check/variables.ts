@@ -20,7 +20,7 @@ import {
   VARYING_GROUPS,
 } from './interface.js';
 import type { LayoutField } from './layout-qualifiers.js';
-import { mention, READ_ONLY_SPACES } from './names.js';
+import { mention, readOnlyAs } from './names.js';
 import { precisionOf } from './precision.js';
 import { allowOnly, groupsFor, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
@@ -179,7 +179,7 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
   if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars, q.span);
   global.format = q.layout?.format ?? '';
   variable.flags = flagsOf(c, q, type, precision);
-  variable.readOnlyAs = READ_ONLY_SPACES[space] ?? '';
+  variable.readOnlyAs = readOnlyAs(c, space);
   variable.memory = q.memory;
   c.declare(declarator, variable);
   if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
@@ -189,7 +189,9 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
 function checkType(c: Checker, { word, span, qualifiers }: Declarator, type: Type, space: Space): void {
   if (isNumeric(type)) return;
   if (type.kind === 'void') c.fail(span, `'${word.text}' cannot be 'void'`);
-  if (holds(type, Holds.opaque) && space !== 'uniform' && space !== 'counter') {
+  if (holds(type, Holds.query)) {
+    if (space !== 'function' && space !== 'private') c.fail(span, 'a ray query cannot have a storage qualifier');
+  } else if (holds(type, Holds.opaque) && space !== 'uniform' && space !== 'counter') {
     c.fail(span, `a variable of type '${spell(type)}' must be a uniform or a parameter`);
   }
   if (space !== 'workgroup') c.checkValueSize(type, span);
@@ -208,14 +210,16 @@ export function declareVariable(
 ): VariableSymbol | undefined {
   const { word, span, qualifiers: q } = declarator;
   const isLocal = c.scopes.depth > 0;
-  const space = isLocal ? 'function' : globalSpace(c, q, declarator.type);
+  const added = isLocal ? undefined : c.extensions?.spaceOf(c, q, declarator.type);
+  const space = isLocal ? 'function' : (added ?? globalSpace(c, q, declarator.type));
   if (word.isBuiltin && !initializer) return void redeclareBuiltin(c, declarator, space);
-  if (!isLocal) checkGlobal(c, declarator, space);
-  else allowOnly(c, q, 'a local variable', groupsFor(declarator.type, OF_LOCALS));
+  if (isLocal) allowOnly(c, q, 'a local variable', groupsFor(declarator.type, OF_LOCALS));
+  else if (!added) checkGlobal(c, declarator, space);
 
   const value = initializer && initialValue(c, declarator.type, initializer);
   const type = value?.type ?? declarator.type;
   checkType(c, declarator, type, space);
+  if (value && holds(type, Holds.query)) c.fail(value.span, 'a ray query cannot be copied');
   if (value && type.kind === 'array') {
     c.require(V120, value.span, 'an initializer for an array');
     if (isUnsized(type)) c.fail(value.span, 'the length of this array is not known yet');

@@ -2,14 +2,15 @@
 
 import { CONVENTIONS } from '../../../ir/conventions.js';
 import { endOf } from '../../../ir/cursor.js';
-import type { Predeclared } from '../../../ir/interface.js';
+import { type Predeclared, sharesOutputs } from '../../../ir/interface.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
-import { imageOf, innermostElement, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
+import { imageOf, innermostElement, isHandedOver, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
+import { isVolatileBuiltin } from '../../shared/volatile-builtins.js';
 import type { Program } from '../check/checker.js';
-import { withInnermostElement } from '../check/types.js';
+import { Holds, holds, withInnermostElement } from '../check/types.js';
 import { sourceRulesOf } from '../language/source-rules.js';
 import type { LinkedStage } from '../link/link.js';
 import { blockLayout } from '../tree/block-layout.js';
@@ -43,21 +44,22 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   const [{ name, space, type, span, uses, flags, asGlobal }] = symbols;
   const { block, format, initializer, decorations } = asGlobal;
   if (uses > 0) decorations.referenced = true;
+  if (decorations.builtin && isVolatileBuiltin(decorations.builtin, module.stage)) decorations.volatile = true;
   if (!decorations.builtin && name.startsWith('gl_')) decorations.predeclared = PREDECLARED[name] ?? 'other';
-  if (block && space !== 'input' && space !== 'output')
+  if (block && space !== 'input' && space !== 'output' && !isHandedOver(space))
     decorations.layout = blockLayout(asStruct(innermostElement(type)), block);
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
   variable.pointer.flags = flags;
   e.b.span = span;
-  // The invocations of a patch share their outputs, so none may zero them. Unused built-ins stay unwritten too.
-  const mayClear = space !== 'output' || (module.stage !== 'tess_control' && (uses > 0 || !decorations.builtin));
+  // The invocations of a patch or a mesh share their outputs, so none may zero them. Unused built-ins stay unwritten too.
+  const mayClear = space !== 'output' || (!sharesOutputs(module.stage) && (uses > 0 || !decorations.builtin));
   if (initializer) variable.initializer = e.constant(type, initializer.detail);
   else if (mayClear && startsAtZero(zeroing, type, space)) variable.initializer = e.constant(type);
   for (const symbol of symbols) symbol.emitted = variable.pointer;
 }
 
 function passedType({ type, direction }: Parameter): Type {
-  return direction === 'in' ? type : pointerTo(direction === 'memory' ? 'counter' : 'function', storedType(type));
+  return direction === 'in' ? type : pointerTo(holds(type, Holds.counter) ? 'counter' : 'function', storedType(type));
 }
 
 function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {

@@ -5,6 +5,8 @@
  *   130, es300      this version or a later one      <420, <es300    an earlier version
  *   ARB_gpu_shader5 the extension is enabled         compat          the compatibility profile
  *   vulkan, opengl  that API's forms are accepted    fragment, ...   the stage
+ *
+ * `compute` holds in task and mesh shaders too, which have all that compute shaders do.
  */
 import type { Api } from '../../../ir/conventions.js';
 import { wordsIn } from './lists.js';

@@ -9,7 +9,7 @@ import {
   ONLY_IN,
   OPENGL_HABIT,
 } from '../../../ir/conventions.js';
-import { STAGES, type Stage } from '../../../ir/interface.js';
+import { hasWorkgroup, isVulkanOnly, STAGES, type Stage } from '../../../ir/interface.js';
 import { type AddedExtensions, extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
 import { wordsIn } from './lists.js';
@@ -83,7 +83,9 @@ export class Language {
     this.version = version.number;
     this.es = version.es;
     this.compatibility = version.compatibility;
-    this.apiChoice = choiceOfDialect(dialect) ?? betterChoice(choiceOfVersion(version), assumed);
+    this.apiChoice =
+      choiceOfDialect(dialect) ??
+      betterChoice(isVulkanOnly(stage) ? ONLY_IN.vulkan : choiceOfVersion(version), assumed);
     this.api = this.apiChoice.api;
     if (this.es) this.enabled.clear();
     this.answers = this.findAnswers();
@@ -141,6 +143,7 @@ export class Language {
     if (term === 'compat') return this.compatibility || this.enabled.has('ARB_compatibility');
     if (term === 'opengl') return this.dialect !== 'vulkan';
     if (term === 'vulkan') return this.dialect === 'vulkan' || (!this.dialect && this.has('140 es310'));
+    if (term === 'compute') return hasWorkgroup(this.stage);
     return term === this.stage || this.enabled.has(term);
   }
 

@@ -1,4 +1,5 @@
 /** Maps GLSL's type names to IR types and back, and gives the gates under which each type exists. */
+import { glslTypeName } from '../../../interface/type-names.js';
 import {
   atomicOf,
   BOOL,
@@ -148,6 +149,8 @@ export function spell(type: Type): string {
       return prefix + spellImage(type);
     case 'sampler':
       return type.comparison ? 'samplerShadow' : 'sampler';
+    case 'opaque':
+      return glslTypeName(type);
     case 'atomic':
       return 'atomic_uint';
     default:

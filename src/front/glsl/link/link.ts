@@ -39,6 +39,9 @@ const REQUIRED_MODES: [gate: string, mode: keyof Modes, example: string][] = [
   ['geometry', 'outputPrimitive', 'layout(triangle_strip) out;'],
   ['geometry', 'outputVertices', 'layout(max_vertices = 3) out;'],
   ['tess_control', 'outputVertices', 'layout(vertices = 3) out;'],
+  ['mesh', 'outputPrimitive', 'layout(triangles) out;'],
+  ['mesh', 'outputVertices', 'layout(max_vertices = 64) out;'],
+  ['mesh', 'outputPrimitives', 'layout(max_primitives = 124) out;'],
   ['compute', 'workgroupSize', 'layout(local_size_x = 64) in;'],
 ];
 
@@ -81,7 +84,7 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   const variables = globals.map(([variable]) => variable);
   for (const variable of variables) {
     const isGiven = variable.space === 'input' && !language.has('geometry');
-    const count = variable.global?.perVertex && !isGiven && vertexCount({ language, modes }, variable.space);
+    const count = variable.global?.perVertex && !isGiven && vertexCount({ language, modes }, variable.space, variable);
     const error = count && fitVertexCount(variable, count);
     if (error) diagnostics.error(variable.span, error);
     for (const [slot, extent] of variable.extents ?? []) {

@@ -78,7 +78,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
   const [a, b] = [kept.asGlobal, other.asGlobal];
   if (kept.space !== other.space) return 'with another storage qualifier';
   const structural = a.block !== undefined || a.split || isAnonymous(innermostElement(kept.type));
-  const type = unify(kept.type, other.type, structural);
+  const type = unify(kept.type, other.type, Boolean(structural));
   if (!type) return a.block ? 'with other members or another length' : `as '${spell(kept.type)}'`;
   const placement = ({ block, format }: Global): unknown => [
     format,

@@ -183,6 +183,15 @@ export interface Block {
 /** The key in `VariableSymbol.extents` for the variable's own outermost dimension. */
 export const OUTERMOST = -1;
 
+/** What the variable for a built-in is made from. */
+export interface BuiltinDeclaration {
+  readonly type: Type;
+  readonly space: Space;
+  readonly decorations: Decorations;
+  /** The largest length allowed, if the variable is an array that the shader sizes. */
+  readonly maxLength: number | undefined;
+}
+
 /** The properties that only global variables have. */
 export class Global {
   block: Block | undefined = undefined;
@@ -194,8 +203,8 @@ export class Global {
   initializedAtRunTime = false;
   /** Whether the outermost dimension counts the vertices of a primitive or patch. */
   perVertex = false;
-  /** Whether this is `gl_in` or `gl_out`, whose members become separate variables. */
-  split = false;
+  /** For an array of built-in blocks such as `gl_in`, its members, which become separate variables. */
+  split: ReadonlyMap<string, BuiltinDeclaration> | undefined = undefined;
   redeclared = false;
   /** How long a built-in array may be. */
   maxLength: number | undefined = undefined;

@@ -10,7 +10,7 @@ import type { Keyword } from '../language/keywords.js';
 import { wordsIn } from '../language/lists.js';
 import { builtinType } from '../language/type-names.js';
 import { Tok } from '../language/words.js';
-import type { Feature } from './feature.js';
+import type { Feature, NamedSymbol } from './feature.js';
 
 /** Holds, for each name, what the features list under it. */
 class Index<Entry> {
@@ -75,7 +75,25 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
       add(word.toLowerCase(), { gate, field: word, takesNumber: false, declares });
   });
 
+  const symbols = new Index<NamedSymbol>(features, ({ symbols = [] }, add) => {
+    for (const symbol of symbols) add(symbol[0], symbol);
+  });
+
   return {
+    spaceOf(c, q, type) {
+      for (const { spaceOf } of c.language.usesAdded ? features : NONE) {
+        const space = spaceOf?.(c, q, type);
+        if (space) return space;
+      }
+      return undefined;
+    },
+    declareBlock: (c, ...block) =>
+      c.language.usesAdded && features.some(({ declareBlock }) => declareBlock?.(c, ...block)),
+    symbol(c, name, span) {
+      if (symbols.get(name).length === 0) return undefined;
+      const [[, gate, meaning]] = symbols.get(name);
+      return c.has(gate) ? meaning(c, span) : c.fail(span, `'${name}' ${c.language.explain(gate)}`);
+    },
     extension: (name) => extensions.get(name)[0],
     meanings: (name) => meanings.get(name),
     checkStage(...args) {

@@ -3,13 +3,20 @@
 import type { Capability } from '../../../features/capabilities.js';
 import type { Modes } from '../../../ir/interface.js';
 import type { Type } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
 import type { Row } from '../builtins/declarations.js';
 import type { Family, Overload } from '../builtins/overload.js';
+import type { Checker } from '../check/checker.js';
 import type { Extensions } from '../check/extensions.js';
+import type { Hooks } from '../check/hooks.js';
+import type { ScopeSymbol } from '../check/scopes.js';
 import type { Gate } from '../language/gates.js';
 
+/** A built-in name, with the code that gives its meaning. */
+export type NamedSymbol = readonly [name: string, gate: Gate, meaning: (c: Checker, span: Span) => ScopeSymbol];
+
 /** Lists of names are separated by spaces. The tables that are functions are built when a shader first needs them. */
-export interface Feature {
+export interface Feature extends Partial<Omit<Hooks, 'symbol'>> {
   /** The extensions, without `GL_`. */
   readonly extensions: string;
   /** Where they can be enabled. The default is `140 es310`. */
@@ -23,7 +30,7 @@ export interface Feature {
   /** Qualifiers in `layout`, as in `check/layout-qualifiers.ts`. A word of the core may be listed to widen its gate. */
   readonly layouts?: readonly (readonly [words: string, gate: Gate, field?: string])[];
   /** Qualifiers that set execution modes, as in `layout(word) in;`. */
-  readonly modes?: readonly (readonly [word: string, gate: Gate, storage: 'in' | 'out', modes: Modes])[];
+  readonly modes?: readonly (readonly [word: string, gate: Gate, storage: 'in' | 'out' | undefined, modes: Modes])[];
   /** Signatures and declarations in any feature may use these names. */
   readonly types?: () => readonly (readonly [name: string, type: Type, gate: Gate])[];
   readonly functions?: () => readonly Family[];
@@ -33,6 +40,7 @@ export interface Feature {
   readonly inputs?: readonly Row[];
   readonly outputs?: readonly Row[];
   readonly checkStage?: Extensions['checkStage'];
+  readonly symbols?: readonly NamedSymbol[];
   /** Built-in constants of one scalar type, by their names without `gl_`. */
   readonly constants?: readonly (readonly [type: string, gate: Gate, values: Readonly<Record<string, number>>])[];
 }

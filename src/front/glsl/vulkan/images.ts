@@ -36,7 +36,7 @@ function returningCode(lookup: Overload, form: ImageForm): Overload {
     parameters: [...parameters.slice(0, at), parameter(returnType, 'out'), ...parameters.slice(at)],
     // The functions that clamp the level of detail have the gate of their own extension already.
     gates: form.operands.some(([name]) => name === 'minLod') ? lookup.gates : [SPARSE, ...lookup.gates],
-    checkArguments: checkArguments && ((args) => checkArguments(others(args))),
+    checkArguments: checkArguments && ((args, globals) => checkArguments(others(args), globals)),
     recipe(b, args) {
       const [code, texel] = b.parts(lookup.recipe(b, others(args), returnType));
       b.store(args[at], texel);

@@ -14,12 +14,19 @@ import {
   STENCIL_EXPORT,
 } from './fragments.js';
 import { INT64_IMAGES, SPARSE_IMAGES } from './images.js';
+import { MESH_SHADING } from './mesh.js';
 import { NONTEMPORAL } from './nontemporal.js';
+import { ACCELERATION_STRUCTURES, RAY_QUERIES } from './ray-query.js';
+import { RAY_TRACING } from './ray-tracing.js';
 import { QUAD_CONTROL, SUBGROUP_ROTATE } from './subgroups.js';
 import { DERIVATIVE_GROUPS, SHARED_BLOCKS } from './workgroups.js';
 
 export const FEATURES: readonly Feature[] = [
   BUFFER_REFERENCES,
+  ACCELERATION_STRUCTURES,
+  RAY_QUERIES,
+  RAY_TRACING,
+  MESH_SHADING,
   NONTEMPORAL,
   CLOCK,
   BARYCENTRICS,

@@ -2,10 +2,15 @@
 
 import { CLOCK_INTRINSICS } from './clock.js';
 import { INTERLOCK_INTRINSICS } from './interlock.js';
+import { MESH_INTRINSICS, QUERY_INTRINSICS, STRUCTURE_INTRINSICS, TRACING_INTRINSICS } from './rays.js';
 import { SPARSE_INTRINSICS } from './sparse.js';
 import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from './subgroups.js';
 
 export const VULKAN_INTRINSICS = {
+  ...STRUCTURE_INTRINSICS,
+  ...TRACING_INTRINSICS,
+  ...QUERY_INTRINSICS,
+  ...MESH_INTRINSICS,
   ...CLOCK_INTRINSICS,
   ...INTERLOCK_INTRINSICS,
   ...QUAD_INTRINSICS,

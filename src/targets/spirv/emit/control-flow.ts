@@ -6,6 +6,7 @@
  * is a branch with no merge, a loop's first test stands in its header, and the end of its body may be its continue
  * target.
  */
+import { endsInvocation } from '../../../analysis/effects.js';
 import { mustGet } from '../../../ir/collections.js';
 import { type Func, fallsOut, type Inst, isJump, type Region } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
@@ -77,6 +78,10 @@ export class FunctionWriter {
         if (!this.construct(inst)) return undefined;
       } else if (inst.op === Op.discard && inst.imm !== Discard.demote) {
         this.stop([this.code.sections.minor >= 6 ? Spv.TerminateInvocation : Spv.Kill]);
+        return undefined;
+      } else if (endsInvocation(inst)) {
+        this.leaveHeader();
+        writeInstruction(this.code, inst);
         return undefined;
       } else writeInstruction(this.code, inst);
     }

@@ -3,11 +3,17 @@
 import { mentions } from '../../../analysis/mentions.js';
 import { workgroupSize } from '../../../interface/sizes.js';
 import { firstComponent, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
-import type { FloatControl, Modes } from '../../../ir/interface.js';
+import { type FloatControl, hasWorkgroup, type Modes } from '../../../ir/interface.js';
 import { isIo, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F32, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
-import { COUNTED_MODES, EXECUTION_MODELS, FLOAT_CONTROLS, PLAIN_MODES } from '../../../spirv/enumerants.js';
+import {
+  COUNTED_MODES,
+  EXECUTION_MODELS,
+  FLOAT_CONTROLS,
+  PLAIN_MODES,
+  RAY_FLAG_MODES,
+} from '../../../spirv/enumerants.js';
 import {
   Decoration,
   ExecutionMode,
@@ -45,7 +51,8 @@ export function writeEntryPoint(code: Code): void {
   sections.entry.write([Spv.EntryPoint, model, id, ...stringWords(entry.name), ...listed]);
   if (stage === 'geometry') sections.require(SpvCapability.Geometry);
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
-  if (stage === 'compute') declareOpenWorkgroup(code);
+  for (const [capability, mode] of RAY_FLAG_MODES) if (module.modes[mode]) sections.require(capability);
+  if (hasWorkgroup(stage)) declareOpenWorkgroup(code);
   for (const mode of executionModes(code)) {
     sections.requireFor('ExecutionMode', mode[0]);
     sections.entry.write([Spv.ExecutionMode, id, ...mode]);
@@ -97,7 +104,7 @@ function executionModes(code: Code): number[][] {
     modes.outputVertices ||= 1;
   }
   const list: number[][] = [];
-  if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(module)]);
+  if (hasWorkgroup(module.stage)) list.push([ExecutionMode.LocalSize, ...workgroupSize(module)]);
   if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
   const declared = [...variables.declared.keys()].map(({ decorations }) => decorations);
   if (declared.some(({ builtin }) => builtin === 'fragDepth')) list.push([ExecutionMode.DepthReplacing]);

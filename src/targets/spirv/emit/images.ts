@@ -25,8 +25,8 @@ function emitHandle(code: Code, handle: Inst, type: ImageType | number, instruct
   return id;
 }
 
-/** Makes an image or a sampler in the current block. */
-function handleId(code: Code, handle: Inst): number {
+/** Makes an image, a sampler or an acceleration structure in the current block. */
+export function handleId(code: Code, handle: Inst): number {
   let id = code.handles.get(handle);
   if (id !== undefined) return id;
   const { op, args } = handle;
@@ -35,7 +35,9 @@ function handleId(code: Code, handle: Inst): number {
     // Vulkan ignores whether an image is said to hold depths, but the two types must agree on it.
     const type = withUsage(args[0].imageType, 'combined');
     id = emitHandle(code, handle, type, [Spv.SampledImage, handleId(code, args[0]), handleId(code, args[1])]);
-  } else code.refuse('needs every image and sampler to come straight from a uniform');
+  } else if (op === Op.intrinsic)
+    id = code.emit(handle.type, [Spv.ConvertUToAccelerationStructureKHR, code.id(args[0])]);
+  else code.refuse('needs every image and sampler to come straight from a uniform');
   code.handles.set(handle, id);
   return id;
 }

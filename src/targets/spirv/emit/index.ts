@@ -1,5 +1,7 @@
 /** The SPIR-V emitter, for Vulkan. It only writes: `legalize` has removed whatever SPIR-V cannot express. */
+
 import { resourceKind } from '../../../interface/resources.js';
+import { isRayStage, isVulkanOnly } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import { F16 } from '../../../ir/types.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
@@ -9,7 +11,7 @@ import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
 import { writeEntryPoint } from './entry-point.js';
 import { overrideId } from './overrides.js';
-import { Sections } from './sections.js';
+import { Sections, VersionTooLow } from './sections.js';
 import { TooLarge } from './words.js';
 
 export function emitSpirv(module: Module, options: SpirvOptions, context: Context): Uint32Array {
@@ -17,6 +19,12 @@ export function emitSpirv(module: Module, options: SpirvOptions, context: Contex
   try {
     return writeModule(code, options);
   } catch (error) {
+    if (error instanceof VersionTooLow) {
+      if (options.spirv === undefined && options.vulkan !== '1.0')
+        return emitSpirv(module, { ...options, spirv: '1.4' }, context);
+      code.span ||= module.span;
+      return code.refuse(`has no ${error.message}`, 'it needs SPIR-V 1.4 or later');
+    }
     if (!(error instanceof TooLarge)) throw error;
     return code.refuse(error.message);
   }
@@ -25,6 +33,9 @@ export function emitSpirv(module: Module, options: SpirvOptions, context: Contex
 function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uint32Array {
   const { module, sections } = code;
   if (module.modes.vulkanMemoryModel) sections.useVulkanModel();
+  // This comes first, since it may raise the version.
+  if (isVulkanOnly(module.stage))
+    sections.require(isRayStage(module.stage) ? SpvCapability.RayTracingKHR : SpvCapability.MeshShadingEXT);
   for (const value of module.overrides.values()) code.id(value);
   const writer = new FunctionWriter(code, debug === true);
   for (const fn of module.functions) writer.write(fn);

@@ -1,11 +1,12 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
-import { scalarOf } from '../../../ir/type-queries.js';
+import { isHandle, scalarOf } from '../../../ir/type-queries.js';
 import { BOOL, VOID } from '../../../ir/types.js';
 import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generated.js';
 import { SPIRV_INTRINSICS } from '../../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';
 import type { Code, Writer, Writers } from './code.js';
+import { handleId } from './images.js';
 import type { Instruction } from './words.js';
 
 /** The one instruction of `NonSemantic.DebugPrintf`. */
@@ -45,11 +46,11 @@ function subgroup(capability: SpvCapability): Writer {
 const intrinsic: Writer = (code, inst) => {
   const row = SPIRV_INTRINSICS[inst.intrinsic] ?? code.refuse(`has no '${inst.intrinsic}'`);
   const form = (inst.imm !== 0 && row.withImmediate) || row;
-  const operands = code.idsOf(inst.args);
+  const operands = inst.args.map((arg) => (isHandle(arg.type) ? handleId(code, arg) : code.id(arg)));
   if (!form.capabilities) code.sections.requireFor('Op', form.opcode);
   for (const capability of form.capabilities ?? []) code.sections.require(capability);
   if (form.scope !== undefined) operands.unshift(code.types.uint(form.scope));
-  if (form !== row) operands.push(code.types.uint(inst.imm));
+  if (form !== row || form.takesImmediate) operands.push(code.types.uint(inst.imm));
   return [form.opcode, ...operands];
 };
 

@@ -2,7 +2,9 @@
  * The operands that say how an access or a barrier is shared. In GLSL's memory model, a variable is decorated as
  * coherent or volatile. In the Vulkan memory model those decorations are banned, and each access says so itself.
  */
+
 import { referentOf } from '../../../ir/addresses.js';
+import { hasWorkgroup, sharesOutputs } from '../../../ir/interface.js';
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { AccessHint, Barrier, Op, Reach, Sharing } from '../../../ir/op.js';
 import { isSharedSpace } from '../../../ir/types.js';
@@ -43,7 +45,7 @@ function sharingOf(value: Inst): number {
 }
 
 function scopeId({ module, sections, types }: Code, reach: Reach): number {
-  const hasGroup = module.stage === 'compute' || (module.stage === 'tess_control' && sections.hasVulkanModel);
+  const hasGroup = hasWorkgroup(module.stage) || (module.stage === 'tess_control' && sections.hasVulkanModel);
   let scope = SCOPES[reach === Reach.workgroup && !hasGroup ? Reach.queueFamily : reach];
   if (!sections.hasVulkanModel) scope = scope === Scope.QueueFamily ? Scope.Device : scope;
   else if (scope === Scope.Device) sections.require(SpvCapability.VulkanMemoryModelDeviceScope);
@@ -69,7 +71,7 @@ export function memoryOperands(code: Code, pointer: Inst, direction: Direction, 
   }
   if (code.sections.hasVulkanModel) {
     const sharing = sharingOf(pointer);
-    const reach = isSharedSpace(space) ? sharing & Sharing.reach : Reach.unstated;
+    const reach = isSharedSpace(space) && space !== 'taskPayload' ? sharing & Sharing.reach : Reach.unstated;
     if (sharing & Sharing.volatile) words[0] |= MemoryAccess.Volatile;
     if (reach >= Reach.invocation) words[0] |= MemoryAccess.NonPrivatePointer;
     if (reach > Reach.invocation) {
@@ -105,15 +107,17 @@ export function texelOperands(code: Code, image: Inst, direction: Direction): nu
 
 /** The scope and the semantics of an atomic. The IR's atomics order nothing but themselves. */
 export function atomicOrdering(code: Code, { imm, args: [pointer] }: Inst): [scope: number, semantics: number] {
-  const reach = imm & Sharing.reach || (pointer.space === 'workgroup' ? Reach.workgroup : Reach.queueFamily);
+  const reach =
+    imm & Sharing.reach ||
+    (pointer.space === 'workgroup' || pointer.space === 'taskPayload' ? Reach.workgroup : Reach.queueFamily);
   const isVolatile = code.sections.hasVulkanModel && (imm | sharingOf(pointer)) & Sharing.volatile;
   return [scopeId(code, reach), code.types.uint(isVolatile ? MemorySemantics.Volatile : MemorySemantics.Relaxed)];
 }
 
 function orderedMemory({ module: { stage }, sections }: Code, bits: number): number {
-  const ordersOutputs = bits & Barrier.outputMemory || (stage === 'tess_control' && bits & Barrier.waitWorkgroup);
+  const ordersOutputs = bits & Barrier.outputMemory || (sharesOutputs(stage) && bits & Barrier.waitWorkgroup);
   return (
-    (bits & Barrier.workgroupMemory && stage === 'compute' ? MemorySemantics.WorkgroupMemory : 0) |
+    (bits & Barrier.workgroupMemory && hasWorkgroup(stage) ? MemorySemantics.WorkgroupMemory : 0) |
     (bits & Barrier.bufferMemory ? MemorySemantics.UniformMemory : 0) |
     (bits & Barrier.imageMemory ? MemorySemantics.ImageMemory : 0) |
     (ordersOutputs && sections.hasVulkanModel ? MemorySemantics.OutputMemory : 0)

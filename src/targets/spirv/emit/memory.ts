@@ -12,7 +12,7 @@ import {
   scalarOf,
   withScalar,
 } from '../../../ir/type-queries.js';
-import { BOOL, scalarType, type Type, U32 } from '../../../ir/types.js';
+import { ACCELERATION_STRUCTURE, BOOL, scalarType, type Type, U32 } from '../../../ir/types.js';
 import { Decoration, Spv, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
 import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
 import { bitsOf, convert } from './arithmetic.js';
@@ -36,10 +36,12 @@ export function picksNonUniformly(code: Code, pointer: Inst): boolean {
   if (code.isConstant(indicesOf(pointer)[0])) return false;
   const { sections, module } = code;
   const [dynamic, nonUniform] = indexingCapabilities(pointee.element, space);
-  sections.require(dynamic);
+  // An array of acceleration structures has no capabilities of its own.
+  const hasOwn = pointee.element !== ACCELERATION_STRUCTURE;
+  if (hasOwn) sections.require(dynamic);
   if (!module.modes.nonUniformResources) return false;
   sections.require(SpvCapability.ShaderNonUniform);
-  sections.require(nonUniform);
+  if (hasOwn) sections.require(nonUniform);
   return true;
 }
 
@@ -103,6 +105,8 @@ function toStored(code: Code, id: number, type: Type, stored: Stored | undefined
 /** The load happens in its place. Its conversion is deferred, since its users may only want parts or store it again. */
 export function writeLoad(code: Code, load: Inst): void {
   const [pointer] = load.args;
+  if (pointer.space === 'output' && code.module.stage === 'mesh')
+    code.refuse('cannot read the outputs of a mesh shader', 'keep the value in a variable');
   // The `HelperInvocation` built-in need not change on demotion, so the instruction is used instead.
   if (load.type === BOOL && isHelperFlag(pointer) && code.needs.has('demote')) {
     code.sections.require(SpvCapability.DemoteToHelperInvocation);

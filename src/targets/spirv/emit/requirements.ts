@@ -1,6 +1,8 @@
 /** The SPIR-V capabilities that images, built-ins and variables take. */
 
-import type { Builtin, Stage } from '../../../ir/interface.js';
+import { isPerPrimitive } from '../../../interface/slots.js';
+import { type Builtin, isVulkanOnly } from '../../../ir/interface.js';
+import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { containsType } from '../../../ir/type-queries.js';
 import type { ImageType, Space, Type } from '../../../ir/types.js';
@@ -40,14 +42,25 @@ const BUILTIN_CAPABILITIES: Partial<Record<Builtin, SpvCapability>> = {
   subgroupId: SpvCapability.GroupNonUniform,
 };
 
+/** The built-ins of other stages that a ray tracing, task or mesh shader has without their usual capability. */
+const COME_WITH_STAGE: readonly Builtin[] = ['pointSize', 'primitiveId', 'layer', 'viewportIndex', 'drawIndex'];
+
 /** The capability that a built-in needs in SPIR-V 1.`minor`, beyond that of its stage. */
-export function builtinCapability(builtin: Builtin, stage: Stage, minor: number): SpvCapability | undefined {
+export function builtinCapability(builtin: Builtin, module: Module, minor: number): SpvCapability | undefined {
+  const { stage, declaredCapabilities: declared } = module;
+  if (isVulkanOnly(stage) && COME_WITH_STAGE.includes(builtin)) return undefined;
   const beforeGeometry = stage === 'vertex' || stage === 'tess_control' || stage === 'tess_evaluation';
   if (beforeGeometry && (builtin === 'layer' || builtin === 'viewportIndex')) {
     if (minor < 5) return SpvCapability.ShaderViewportIndexLayerEXT;
     return builtin === 'layer' ? SpvCapability.ShaderLayer : SpvCapability.ShaderViewportIndex;
   }
-  if (stage === 'fragment' && (builtin === 'layer' || builtin === 'primitiveId')) return SpvCapability.Geometry;
+  if (stage === 'fragment' && (builtin === 'layer' || builtin === 'primitiveId')) {
+    // A device that has mesh shaders may lack geometry shaders.
+    const followsMesh =
+      declared.has(SpvCapability.MeshShadingEXT) ||
+      module.variables.some(({ type, decorations }) => isPerPrimitive(type, decorations));
+    return followsMesh ? SpvCapability.MeshShadingEXT : SpvCapability.Geometry;
+  }
   if (builtin === 'pointSize' && stage !== 'vertex') {
     return stage === 'geometry' ? SpvCapability.GeometryPointSize : SpvCapability.TessellationPointSize;
   }

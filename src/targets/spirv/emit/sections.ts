@@ -1,10 +1,15 @@
 /** The sections of a module. They may be filled in any order, and are joined in that of SPIR-V section 2.4. */
+
 import { AddressingModel, type Decoration, MemoryModel, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
+import { NEED_SPIRV_1_4 } from '../../../spirv/features.js';
 import { capabilityOf, extensionFor, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND } from '../../../spirv/grammar.js';
 import { type Instruction, stringWords, TooLarge, Words } from './words.js';
 
 /** Names are cut here, so that none can overflow its instruction. */
 const LONGEST_NAME = 1024;
+
+/** Thrown for a capability that needs SPIR-V 1.4, when the module's version is lower. */
+export class VersionTooLow extends Error {}
 
 export class Sections {
   /** The entry point and its execution modes. */
@@ -45,6 +50,7 @@ export class Sections {
   /** Declares a capability, and the extension that brings it if this version's core does not. */
   require(capability: SpvCapability): void {
     if (capability === SpvCapability.Shader || this.capabilities.has(capability)) return;
+    if (this.minor < 4 && NEED_SPIRV_1_4.includes(capability)) throw new VersionTooLow(extensionFor(capability, 0));
     this.capabilities.add(capability);
     const extension = extensionFor(capability, this.minor);
     if (extension) this.requireExtension(extension);

@@ -1,5 +1,7 @@
 /** Declares types and constants, each once. They are one job since an array's length is a constant. */
+
 import { getOrInsert } from '../../../ir/collections.js';
+import { isRayStage } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -10,6 +12,7 @@ import {
   BOOL,
   type ImageType,
   type Override,
+  RAY_QUERY,
   SAMPLER,
   type ScalarType,
   type StructType,
@@ -135,6 +138,9 @@ export class Types {
       }
       case 'sampler':
         return type === SAMPLER ? sections.declare([Spv.TypeSampler]) : this.of(SAMPLER);
+      case 'opaque':
+        if (type === RAY_QUERY || !isRayStage(this.module.stage)) sections.require(SpvCapability.RayQueryKHR);
+        return sections.declare([type === RAY_QUERY ? Spv.TypeRayQueryKHR : Spv.TypeAccelerationStructureKHR]);
       case 'image':
         return this.declareImage(type);
       case 'address':

@@ -10,7 +10,7 @@ import { variablePrecision } from '../../../ir/precision.js';
 import { asStruct, containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
 import { innermostElement, type Space, type StructType, type Type, type Varying } from '../../../ir/types.js';
 import { partsOf } from '../../../ir/values.js';
-import { BUILTINS } from '../../../spirv/enumerants.js';
+import { BUILTINS, RAY_STORAGE_CLASSES } from '../../../spirv/enumerants.js';
 import { Decoration, Spv, type SpvBuiltIn, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
 import { builtinCapability, storageCapabilities } from './requirements.js';
 import type { Sections } from './sections.js';
@@ -38,6 +38,7 @@ export const STORAGE_CLASSES: Record<Space, StorageClass> = {
   counter: StorageClass.AtomicCounter,
   texel: StorageClass.Image,
   physical: StorageClass.PhysicalStorageBuffer,
+  ...RAY_STORAGE_CLASSES,
 };
 
 /**
@@ -189,11 +190,14 @@ export class Variables {
     const { module, sections } = this;
     if (builtin) {
       decorate(Decoration.BuiltIn, BUILTINS.toSpirv(builtin) as SpvBuiltIn);
-      const capability = builtinCapability(builtin, module.stage, sections.minor);
+      const capability = builtinCapability(builtin, module, sections.minor);
       if (capability) sections.require(capability);
       const patch = builtin === 'tessLevelOuter' || builtin === 'tessLevelInner';
-      const { invariant, sampling } = decorations;
-      this.qualify({ invariant, sampling, patch }, type, space, decorate);
+      const { invariant, sampling, volatile } = decorations;
+      // The arrays of indices are per primitive without saying so.
+      const perPrimitive = decorations.perPrimitive && !builtin.endsWith('Indices');
+      if (volatile) decorate(Decoration.Volatile);
+      this.qualify({ invariant, sampling, patch, perPrimitive }, type, space, decorate);
     } else if (block || qualifiesMembers(type)) {
       const placesMembers = memberLocations(asStruct(innermostElement(type)), location) !== undefined;
       if (!placesMembers && location !== undefined) decorate(Decoration.Location, location);
@@ -222,11 +226,15 @@ export class Variables {
   }
 
   private qualify(varying: Varying, type: Type, space: Space, decorate: Decorate): void {
-    const { location, component, interpolation, sampling, invariant, patch } = varying;
+    const { location, component, interpolation, sampling, invariant, patch, perPrimitive } = varying;
     const { stage } = this.module;
     if (location !== undefined) decorate(Decoration.Location, location);
     if (component) decorate(Decoration.Component, component);
     if (patch) decorate(Decoration.Patch);
+    if (perPrimitive) {
+      this.sections.require(SpvCapability.MeshShadingEXT);
+      decorate(Decoration.PerPrimitiveEXT);
+    }
     if (invariant && space === 'output') decorate(Decoration.Invariant);
     // Attributes and colours are not interpolated.
     if (stage === 'compute' || stage === (space === 'input' ? 'vertex' : 'fragment')) return;
@@ -247,7 +255,9 @@ export function isRelaxable(type: Type): boolean {
 function qualifiesMembers(type: Type): boolean {
   const block = innermostElement(type);
   if (block.kind !== 'struct') return false;
-  return block.members.some((member) => member.location !== undefined || member.interpolation || member.sampling);
+  return block.members.some(
+    (member) => member.location !== undefined || member.interpolation || member.sampling || member.perPrimitive,
+  );
 }
 
 /**
