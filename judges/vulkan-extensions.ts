@@ -1,11 +1,13 @@
 /**
  * Vulkan's smaller extensions. What tepui makes of each shader in `judges/vulkan/extensions`, from GLSL and from
  * glslang's SPIR-V, must be valid, and on lavapipe must give the results of glslang's unoptimized module. lavapipe
- * cannot run those in `unrun/`, so they must declare the same decorations, modes and extensions.
+ * cannot run those in `unrun/`, so they must have the same decorations, modes, extensions and image instructions.
  */
+
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ImageOperandBit, Spv } from '../src/spirv/enums.generated.js';
 import { Decoded } from '../test/targets/spirv/decode.js';
 import { compile } from './packed.js';
 import { Score } from './setup.js';
@@ -47,13 +49,31 @@ function draw(modules: readonly Uint32Array[]): unknown[] {
   );
 }
 
+/** Where the mask of the optional operands is in each of these. */
+const MASKS = [
+  [Spv.ImageSparseSampleImplicitLod, 4],
+  [Spv.ImageSparseSampleExplicitLod, 4],
+  [Spv.ImageSparseFetch, 4],
+  [Spv.ImageSparseGather, 5],
+  [Spv.ImageSparseDrefGather, 5],
+] as const;
+
+/** Leaves out the bits that only repeat the type of the texels. */
+function sparseOperands(module: Decoded): string[] {
+  const given = (mask = 0): number => mask & (ImageOperandBit.MakeTexelAvailable - 1);
+  return MASKS.flatMap(([opcode, at]) => module.all(opcode).map((operands) => `${opcode} ${given(operands[at])}`));
+}
+
 function declarations(modules: readonly Uint32Array[]): unknown[] {
   const kept = (decoration: string): boolean =>
     /^(BuiltIn (?!WorkgroupSize)|PerVertex|Location|Binding)/.test(decoration);
   return modules.map((code) => {
     const module = new Decoded(code);
     const modes = module.modes.filter((mode) => !mode.startsWith('LocalSize'));
-    const images = module.code.filter((name) => /^Image./.test(name));
+    const images = [
+      ...module.code.filter((name) => /^Image(?!SparseTexelsResident)./.test(name)),
+      ...sparseOperands(module),
+    ];
     return [...module.decorations().filter(kept), ...modes, ...module.extensions, ...images].sort();
   });
 }

@@ -106,6 +106,7 @@ export function decorationsOf({ space, annotations, members }: Declaration): Dec
     addFromMembers(decorations, members);
     if (members.every((member) => member.has(Decoration.Patch))) decorations.patch = true;
     if (members.every((member) => member.has(Decoration.PerPrimitiveEXT))) decorations.perPrimitive = true;
+    if (members.some((member) => member.has(Decoration.PerVertexKHR))) decorations.interpolation = 'pervertex';
   }
   if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
   const buffer = annotations.get(Decoration.XfbBuffer);
