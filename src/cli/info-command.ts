@@ -148,7 +148,7 @@ function firstError(
   const context = createContext(options, profile);
   try {
     const module = readAny(shaders, options, context);
-    legalize([module], context, readAny.lowerSignature);
+    legalize([module], context);
     // A user's emitter may refuse what its capabilities allow.
     if ('emit' in profile && profile.takesLibraries) profile.emit(module, context);
     return undefined;

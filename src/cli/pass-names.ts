@@ -1,8 +1,7 @@
 /** The names that `--print-after` takes. */
 
-import { runAllPasses } from '../driver/legalize.js';
+import { runAllPasses, selectCode } from '../driver/legalize.js';
 import { createContext, OptionError, TARGETS } from '../driver/options.js';
-import { readAny } from '../driver/read-any.js';
 import { targetNamed } from '../driver/targets.js';
 import { CAPABILITY_NAMES } from '../features/capabilities.js';
 import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
@@ -50,7 +49,7 @@ function listPasses(): Set<string> {
         run,
         createContext({ lower, scalarize: true, uniforms: {} }, targetNamed(name, {})),
         () => {},
-        readAny.lowerSignature,
+        selectCode,
       );
   }
   legalizeModule(run, createContext({}, targetNamed('wgsl', {})));

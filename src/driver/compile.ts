@@ -4,7 +4,7 @@ import type { Module } from '../ir/module.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import type { CodeTarget, Context, Emitted } from '../targets/target.js';
-import { legalize } from './legalize.js';
+import { legalizeWith } from './legalize.js';
 import { type CompileOptions, createContext, OptionError } from './options.js';
 import type { FrontEndOptions, StageSources } from './sources.js';
 import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
@@ -36,7 +36,7 @@ export function compileShader<Code>(
   if (options.vertexShader && module.stage === 'fragment')
     Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, target)) });
   context.afterPass?.('front-end', module);
-  const [reflection] = legalize([module], context, frontEnd.lowerSignature);
+  const [reflection] = legalizeWith([module], context, frontEnd.select);
   return Object.assign(target.emit(module, context), { reflection, diagnostics: context.diagnostics.list });
 }
 
@@ -71,7 +71,7 @@ export function legalizeStages(
   const modules = readStages(stages, options, frontEnd, given);
   onRead?.(modules);
   const context = modules.length > 1 ? { ...given, linked: modules } : given;
-  return { modules, reflections: legalize(modules, context, frontEnd.lowerSignature), context };
+  return { modules, reflections: legalizeWith(modules, context, frontEnd.select), context };
 }
 
 function lazily<T>(compute: () => T): () => T {

@@ -8,21 +8,35 @@ import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
 import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
 import { SELECT_EXPORTS } from '../link/select-exports.js';
+import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { checkForms } from '../pass/forms.js';
-import type { Pass } from '../pass/pass.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Context, SchedulePoint } from '../targets/target.js';
 
+/** Leaves each module with the chosen exports, or with one entry point whose inputs and outputs are globals. */
+export function selectCode(run: Runner, context: Context): void {
+  run(SELECT_EXPORTS, context);
+  run(SELECT_ENTRY_POINT, context);
+  run(SIGNATURE_TO_GLOBALS);
+}
+
+export type Selection = typeof selectCode;
+
 /** Rewrites the modules into a form that the target's emitter can print, and returns the reflection of each. */
-export function legalize(modules: readonly Module[], context: Context, lowerSignature?: Pass): Reflection[] {
+export function legalize(modules: readonly Module[], context: Context): Reflection[] {
+  return legalizeWith(modules, context, selectCode);
+}
+
+/** Like `legalize`. A GLSL shader with a `main` needs no `select`, so a bundle that compiles only those can lack it. */
+export function legalizeWith(modules: readonly Module[], context: Context, select?: Selection): Reflection[] {
   const overrides = modules.map((module) => [...module.overrides.keys()]);
   let declared: DeclaredInterface[] = [];
   const onInterface = (): void => {
     declared = modules.map((module, i) => noteInterface(module, overrides[i]));
   };
-  runAllPasses(createRunner(inStageOrder(modules), context, context.afterPass), context, onInterface, lowerSignature);
+  runAllPasses(createRunner(inStageOrder(modules), context, context.afterPass), context, onInterface, select);
   if (context.afterPass) checkForms(modules, context.target.needs ?? [], `the emitter for ${context.targetName}`);
   const reflections = reflectProgram(declared, (module) =>
     Object.assign({}, context.target.reflect?.(module, context), module.isLibrary ? reflectLibrary(module) : undefined),
@@ -36,10 +50,8 @@ export function reflectLibrary({ exports }: Module): Partial<Reflection> {
   return { entryPoint: '', exports: exports.map(({ name }) => name), workgroupSize: undefined };
 }
 
-export function runAllPasses(run: Runner, context: Context, onInterface: () => void, lowerSignature?: Pass): void {
-  run(SELECT_EXPORTS, context);
-  run(SELECT_ENTRY_POINT, context);
-  if (lowerSignature) run(lowerSignature);
+export function runAllPasses(run: Runner, context: Context, onInterface: () => void, select?: Selection): void {
+  select?.(run, context);
   run(CHECK_PROGRAM, context);
   run(CHECK_SPECIALIZATION, context);
   const { target, capabilities } = context;

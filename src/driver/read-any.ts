@@ -3,10 +3,10 @@ import { checkVulkanFeatures } from '../features/vulkan-needs.js';
 import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
-import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { SourceFile } from '../source/files.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { languageOf } from './language.js';
+import { selectCode } from './legalize.js';
 import { type Language, OptionError } from './options.js';
 import { copyModule, readIrText } from './read-ir.js';
 import { type FrontEnd, isGlsl, readGlsl, zeroingFor } from './sources.js';
@@ -76,4 +76,4 @@ const readWithTexts: FrontEnd = (shaders, options, context) => {
   return module;
 };
 
-export const readAny: FrontEnd = /* @__PURE__ */ Object.assign(readWithTexts, { lowerSignature: SIGNATURE_TO_GLOBALS });
+export const readAny: FrontEnd = /* @__PURE__ */ Object.assign(readWithTexts, { select: selectCode });

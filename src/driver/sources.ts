@@ -11,8 +11,8 @@ import { betterChoice, Evidence } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type * as Public from '../ir/public.js';
-import type { Pass } from '../pass/pass.js';
 import type { Context } from '../targets/target.js';
+import type { Selection } from './legalize.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
 
 /** A SPIR-V module, as words or as bytes, in either byte order. */
@@ -55,8 +55,8 @@ export interface FrontEndOptions extends CompileOptions, Pick<GlslOptions, 'zero
 /** Reads the shaders of one stage. */
 export interface FrontEnd {
   (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context): Module;
-  /** The pass for entry points that have a signature. It comes with the front end, so that a bundle for GLSL lacks it. */
-  readonly lowerSignature?: Pass;
+  /** Chooses the code to compile, if the front end reads libraries or modules with several entry points. */
+  readonly select?: Selection;
 }
 
 export function isGlsl(source: NamedSource): source is TextSource {

@@ -7,7 +7,7 @@ import type { Declaration } from '../ir/nodes.js';
 import type { VertexStage } from '../link/options.js';
 import { CompileError } from '../source/diagnostics.js';
 import type { Target } from '../targets/target.js';
-import { legalize } from './legalize.js';
+import { legalizeWith } from './legalize.js';
 import { type CompileOptions, createContext, OptionError } from './options.js';
 import type { FrontEnd } from './sources.js';
 
@@ -35,7 +35,7 @@ export function inspectVertexStage(
   const options = { ...fragmentOptions, ...own };
   const context = Object.assign(createContext(options, target), { apart: true });
   try {
-    const [{ bindings }] = legalize([frontEnd([shader.source], options, context)], context, frontEnd.lowerSignature);
+    const [{ bindings }] = legalizeWith([frontEnd([shader.source], options, context)], context, frontEnd.select);
     const used = bindings.filter((binding) => binding.used);
     return {
       outputs,

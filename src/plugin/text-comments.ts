@@ -1,47 +1,17 @@
-/** Finds the comments in GLSL or WGSL that is not parsed, and removes them and the blanks that mean nothing. */
+/** Removes the comments and the blanks that mean nothing from GLSL or WGSL that is not parsed. */
+import { asLines, blankOut, commentRanges, commentsIn } from '../source/comments.js';
 
 export type TextLanguage = 'glsl' | 'wgsl';
 
-/** A path in quotes is matched too, since it may hold two slashes. In GLSL a backslash continues a line's comment. */
-const COMMENT_START = {
-  glsl: /"[^"\n]*"|\/\/(?:\\\n|[^\n])*|\/\*/g,
-  wgsl: /"[^"\n]*"|\/\/[^\n\v\f\u0085\u2028\u2029]*|\/\*/g,
-};
-
-/** Finds the end of a block comment whose text starts at `offset`. Only WGSL nests them. */
-function endOfBlock(text: string, offset: number, language: TextLanguage): number | undefined {
-  const marks = language === 'wgsl' ? /\/\*|\*\//g : /\*\//g;
-  marks.lastIndex = offset;
-  let depth = 1;
-  for (const { 0: mark, index } of text.matchAll(marks)) {
-    depth += mark === '/*' ? 1 : -1;
-    if (depth === 0) return index + mark.length;
-  }
-  return undefined;
-}
-
-function replaceComments(
-  text: string,
-  language: TextLanguage,
-  replace: (comment: string) => string,
-  onUnclosed?: (offset: number) => void,
-): string {
-  const starts = new RegExp(COMMENT_START[language]);
-  let [result, end] = ['', 0];
-  for (let match = starts.exec(text); match; match = starts.exec(text)) {
-    const { 0: start, index } = match;
-    if (start.startsWith('"')) continue;
-    const close = start === '/*' ? endOfBlock(text, starts.lastIndex, language) : starts.lastIndex;
-    if (close === undefined) onUnclosed?.(index);
-    result += text.slice(end, index) + replace(text.slice(index, close));
-    starts.lastIndex = end = close ?? text.length;
-  }
-  return result + text.slice(end);
-}
-
 /** Turns comments into spaces, so that every offset stays. */
-export function blankComments(text: string, language: TextLanguage, onUnclosed?: (offset: number) => void): string {
-  return replaceComments(text, language, (comment) => ' '.repeat(comment.length), onUnclosed);
+export function blankComments(text: string, language: TextLanguage): string {
+  return blankOut(text, commentRanges(text, language === 'wgsl'));
+}
+
+/** Lists each of the text's licences once, as lines of comments. */
+export function licencesIn(text: string, language: TextLanguage): string[] {
+  const licences = commentsIn(text, commentRanges(text, language === 'wgsl')).filter(({ isLicence }) => isLicence);
+  return [...new Set(licences.map(({ start, end }) => asLines(text.slice(start, end)).join('\n')))];
 }
 
 const WORD = /[\w.\u0080-\uffff]/;
@@ -58,7 +28,7 @@ function needsSpace(left: string, right: string): boolean {
  * WGSL has no directives, but libraries run preprocessors of their own on it.
  */
 export function stripText(text: string, language: TextLanguage): string {
-  const code = replaceComments(language === 'glsl' ? text.replaceAll('\\\n', '') : text, language, () => ' ');
+  const code = blankComments(language === 'glsl' ? text.replaceAll('\\\n', '') : text, language);
   const parts: string[] = [];
   let last = '';
   for (const line of code.split('\n')) {

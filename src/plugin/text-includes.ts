@@ -7,11 +7,12 @@ import { extname, join } from 'node:path';
 import { type GlslSource, IncludeRefusal } from '../front/glsl/language/options.js';
 import { getOrInsert } from '../ir/collections.js';
 import type { includeFrom } from '../node/includes.js';
+import { blankOut, commentRanges } from '../source/comments.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import type { SourceFile, Span } from '../source/files.js';
 import { LIMITS } from '../source/limits.js';
-import { blankComments, type TextLanguage } from './text-comments.js';
+import type { TextLanguage } from './text-comments.js';
 
 type Resolver = ReturnType<typeof includeFrom>;
 
@@ -70,8 +71,11 @@ class Includer {
   private scan(name: string, text: string): Scanned {
     const file = this.diagnostics.sources.add(name, text);
     if (isUtf16(text)) this.diagnostics.fatal(file.base, UTF16_MESSAGE, UTF16_HINT);
-    const unclosed = (offset: number): never => this.diagnostics.fatal(file.base + offset, 'this comment never ends');
-    return { file, code: blankComments(text, this.language, unclosed) };
+    // Only a comment that is never closed takes in the line break after the text.
+    const ranges = commentRanges(`${text}\n`, this.language === 'wgsl');
+    const [start, end] = ranges.at(-1) ?? [0, 0];
+    if (end > text.length) this.diagnostics.fatal(file.base + start, 'this comment never ends');
+    return { file, code: blankOut(text, ranges) };
   }
 
   private checkLimits(length: number, span: Span): void {

@@ -31,6 +31,7 @@ const PROGRAM_OPTIONS: OptionTable<ProgramOptions> = {
   ...COMPILE_OPTIONS,
   ...without(RUNTIME_OPTIONS, 'entryPoints'),
   language: ['glsl'],
+  entryPoint: ['main'],
 };
 
 export type Program<S extends Sources = Pick<Required<Sources>, 'vertex' | 'fragment'>> = LinkedProgram & {

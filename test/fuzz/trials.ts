@@ -9,7 +9,6 @@ import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { InvalidIr, validate } from '../../src/ir/validate.js';
-import { SIGNATURE_TO_GLOBALS } from '../../src/lower/io/signature-to-globals.js';
 import type { Backend } from '../../src/shader-test/backend.js';
 import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
 import { runTest } from '../../src/shader-test/run.js';
@@ -165,7 +164,7 @@ function optimizeIr(text: string): Outcome {
     if (error instanceof InvalidIr) return 'refused';
     throw error;
   }
-  legalize([module], createContext({}, IR_TARGET), SIGNATURE_TO_GLOBALS);
+  legalize([module], createContext({}, IR_TARGET));
   try {
     validate(parseModule(printModule(module)));
   } catch (error) {

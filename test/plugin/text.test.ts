@@ -50,6 +50,12 @@ describe('the target text', () => {
     expect(imported(files, { defines: { A: true } })).toBe('#version 300 es\n#define A 1\n// Water\nx');
   });
 
+  it('keeps each licence once when it minifies', () => {
+    const files = { 'a.frag': '#version 300 es\n#include b\n#include b', 'b.glsl': '/* Licence: MIT */\nx; // Note' };
+    expect(imported(files, { minify: true })).toBe('#version 300 es\n// Licence: MIT\nx;x;');
+    expect(imported(files, { minify: true, comments: 'none' })).toBe('#version 300 es\nx;x;');
+  });
+
   it('takes a file with #pragma once one time, whichever condition holds', () => {
     const files = {
       'a.frag': '#if A\n#include b\n#endif\n#include b\n#include b\nvoid main() { gl_FragColor = vec4(ONE); }',
