@@ -30,6 +30,7 @@ function versionsOf(file: string): Map<string, Uint32Array> {
     ['from GLSL', compile(text, { ...OPTIONS, stage }).code],
     ['from GLSL, -O0', compile(text, { ...OPTIONS, stage, optimize: false }).code],
     ['from SPIR-V', compile(model, OPTIONS).code],
+    ['with plain dot products', compile(model, { ...OPTIONS, capabilities: { integerDotProducts: false } }).code],
   ]);
 }
 

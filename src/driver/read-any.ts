@@ -1,10 +1,12 @@
 /** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
+
 import { checkVulkanFeatures } from '../features/vulkan-needs.js';
 import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
 import { SourceFile } from '../source/files.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
+import { expandIntegerDots } from './expand-integer-dots.js';
 import { languageOf } from './language.js';
 import { selectCode } from './legalize.js';
 import { type Language, OptionError } from './options.js';
@@ -57,6 +59,7 @@ const readByLanguage: FrontEnd = (shaders, options, context) => {
 
 const read: FrontEnd = (shaders, options, context) => {
   const module = readByLanguage(shaders, options, context);
+  expandIntegerDots(module, context.capabilities);
   checkVulkanFeatures(module, context.capabilities, context);
   return module;
 };

@@ -36,6 +36,7 @@ export const CAPABILITIES = {
   quantizeToF16: "rounding to a 16-bit float's precision",
   /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions. Only `lower/software` lowers them. */
   transcendentals: 'transcendental functions',
+  integerDotProducts: 'dot products of integers',
   halfDerivatives: 'derivatives of 16-bit floats',
   subgroups: 'subgroup operations',
   /**

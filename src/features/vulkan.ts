@@ -11,6 +11,7 @@ import { SPARSE } from '../ir/opcodes/images.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
 import { isImageOperation } from '../ir/opcodes/table.js';
 import { CLOCK_INTRINSICS } from '../ir/opcodes/vulkan/clock.js';
+import { DOT_INTRINSICS } from '../ir/opcodes/vulkan/integer-dot.js';
 import { INTERLOCK_INTRINSICS } from '../ir/opcodes/vulkan/interlock.js';
 import { SPARSE_INTRINSICS } from '../ir/opcodes/vulkan/sparse.js';
 import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../ir/opcodes/vulkan/subgroups.js';
@@ -36,6 +37,8 @@ export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
   rayTracing: { stages: RAY_STAGES },
   rayQuery: { type: (type) => type === RAY_QUERY },
   shaderClock: { intrinsics: CLOCK_INTRINSICS },
+  // The driver expands these for a target that lacks them, before it checks the rest.
+  integerDotProducts: { intrinsics: DOT_INTRINSICS },
   sparseImages: {
     intrinsics: SPARSE_INTRINSICS,
     instruction: ({ op, imm }) => (imm & SPARSE) !== 0 && isImageOperation(op),

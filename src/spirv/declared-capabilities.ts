@@ -42,7 +42,7 @@ const MEANINGS: readonly (readonly [name: RegExp, need?: Capability])[] = [
   // Every target has these, or they are gone once the module is read.
   [/^(Matrix|Shader|ImageQuery|DerivativeControl|SampleRateShading|SampledCubeArray|StorageImageExtendedFormats)$/],
   [
-    /^(ImageGatherExtended|MinLod|MultiViewport|TransformFeedback|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel|DotProduct)/,
+    /^(ImageGatherExtended|MinLod|MultiViewport|TransformFeedback|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel)/,
   ],
   [/^(DeviceGroup|ExpectAssume|FMA|FloatControls2|UniformDecoration|Denorm|SignedZero|RoundingMode)/],
 ];

@@ -14,6 +14,13 @@ export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]]
     SpvCapability.RayTracingOpacityMicromapEXT,
   ],
   ['shaderClock', SpvCapability.ShaderClockKHR],
+  [
+    'integerDotProducts',
+    SpvCapability.DotProduct,
+    SpvCapability.DotProductInputAll,
+    SpvCapability.DotProductInput4x8Bit,
+    SpvCapability.DotProductInput4x8BitPacked,
+  ],
   ['sparseImages', SpvCapability.SparseResidency],
   ['barycentrics', SpvCapability.FragmentBarycentricKHR],
   ['shadingRate', SpvCapability.FragmentShadingRateKHR],

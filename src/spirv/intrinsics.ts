@@ -74,6 +74,8 @@ export const SPIRV_INTRINSICS: IntrinsicTable<SpirvIntrinsic> = {
 
   subgroupClock: { opcode: Spv.ReadClockKHR, scope: Scope.Subgroup },
   deviceClock: { opcode: Spv.ReadClockKHR, scope: Scope.Device },
+  // The signs of the operands choose among six instructions, so the reader and the writer have code for this one.
+  integerDot: { opcode: Spv.SDot },
   texelsResident: { opcode: Spv.ImageSparseTexelsResident },
   // The execution mode decides which capability the interlock takes.
   beginInterlock: { opcode: Spv.BeginInvocationInterlockEXT, capabilities: [] },

@@ -6,11 +6,11 @@
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS, NUMBERS } from '../../ir/opcodes/info.js';
+import { DOT_INTRINSICS } from '../../ir/opcodes/vulkan/integer-dot.js';
 import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
-import { scalarType, U32, vectorOf } from '../../ir/types.js';
+import { scalarType, U32 } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
-import { addSaturating } from '../shared/add-saturating.js';
 import { bitcastAddress } from './addresses.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
@@ -100,32 +100,13 @@ function extended(signedness: 'int' | 'uint', low: Op, high: Op): Handler {
   };
 }
 
-/** Reads an integer dot product, widening the components to the result first. A scalar operand packs four bytes. */
-function integerDot(...sides: ('int' | 'uint')[]): (r: Reader) => Inst {
+/** Reads an integer dot product. The instruction, and not the types, says which operands are signed. */
+function integerDot(first: 'int' | 'uint', second: 'int' | 'uint', accumulates = false): Handler {
   return (r) => {
-    const { b } = r;
-    const { scalar } = r.componentResult(INTEGERS);
-    const [x, y] = sides.map((signedness, i) => {
-      const value = r.integer(3 + i, signedness);
-      return b.convert(value.type.kind === 'scalar' ? unpackBytes(r, value) : value, scalar);
-    });
-    return b.emit(Op.dot, scalar, [x, y]);
+    const args = [r.integer(3, first), r.integer(4, second), ...(accumulates ? [r.integer(5, first)] : [])];
+    const result = scalarType(first, r.componentResult(INTEGERS).scalar.bits);
+    return r.b.cast(r.b.intrinsic(DOT_INTRINSICS.integerDot, args, 0, result), r.resultType);
   };
-}
-
-function accumulatingDot(...sides: ('int' | 'uint')[]): Handler {
-  const dot = integerDot(...sides);
-  return (r) => {
-    const sum = r.integer(5, sides[0]);
-    return r.b.cast(addSaturating(r.b, r.b.cast(dot(r), sum.type), sum), r.resultType);
-  };
-}
-
-/** Unpacks four bytes with shifts, since few targets have 8-bit integers. */
-function unpackBytes({ b }: Reader, word: Inst): Inst {
-  const counts = vectorOf(U32, 4);
-  const raised = b.op(Op.shl, b.splat(word, 4), b.module.constant(counts, [24, 16, 8, 0]));
-  return b.op(Op.shr, raised, b.number(counts, 24));
 }
 
 function product(r: Reader): Inst {
@@ -154,9 +135,9 @@ export const ARITHMETIC: Handlers = {
   [Spv.SDot]: integerDot('int', 'int'),
   [Spv.UDot]: integerDot('uint', 'uint'),
   [Spv.SUDot]: integerDot('int', 'uint'),
-  [Spv.SDotAccSat]: accumulatingDot('int', 'int'),
-  [Spv.UDotAccSat]: accumulatingDot('uint', 'uint'),
-  [Spv.SUDotAccSat]: accumulatingDot('int', 'uint'),
+  [Spv.SDotAccSat]: integerDot('int', 'int', true),
+  [Spv.UDotAccSat]: integerDot('uint', 'uint', true),
+  [Spv.SUDotAccSat]: integerDot('int', 'uint', true),
 
   [Spv.FOrdNotEqual]: comparison(lessOrGreater),
   [Spv.FUnordEqual]: comparison((r, x, y) => r.b.op(Op.not, lessOrGreater(r, x, y))),

@@ -16,7 +16,7 @@ const IN_EVERY_VERSION: (readonly Capability[])[] = [
   ['drawParameters', 'multiview', 'vertexLayers', 'interpolationFunctions', 'sampleShading', 'noPerspective'],
   ['clipDistances', 'dualSourceBlending', 'conservativeDepth', 'bufferReferences'],
   ['shaderClock', 'sparseImages', 'barycentrics', 'shadingRate', 'fragmentDensity', 'interlock', 'stencilExport'],
-  ['postDepthCoverage', 'computeDerivatives', 'deviceGroups'],
+  ['postDepthCoverage', 'computeDerivatives', 'deviceGroups', 'integerDotProducts'],
 ];
 
 export const VULKAN_1_0 = profileOf(...IN_EVERY_VERSION);

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { loadShader } from '../../../src/cpu/index.js';
 import { compileShader } from '../../../src/driver/compile.js';
 import { readGlsl } from '../../../src/driver/sources.js';
 import { codeTargetFor } from '../../../src/driver/targets.js';
@@ -263,4 +264,35 @@ it('links an input that has a value for each vertex', () => {
     { name: 'a', location: 0, interpolation: 'pervertex' },
     { name: 'b', location: 1 },
   ]);
+});
+
+describe('an integer dot product', () => {
+  const DOTS = shader(
+    'EXT_integer_dot_product EXT_expect_assume',
+    'layout(binding = 0) buffer B { uint x; int y; int sum; };',
+    `const int FOLDED = dotPacked4x8EXT(0x0102, 0x03ff);
+    assumeEXT(x > 0);
+    sum = dotPacked4x8AccSatEXT(x, y, FOLDED) + expectEXT(int(dotPacked4x8EXT(x, x)), 0);`,
+  );
+  const dots = ({ code }: Decoded): string[] => code.filter((name) => name.includes('Dot'));
+
+  it('is one instruction of SPIR-V, unless the device lacks it', () => {
+    expect(dots(toSpirv(DOTS, { stage: 'compute' }))).toEqual(['SUDotAccSat', 'UDot']);
+    expect(dots(toSpirv(DOTS, { stage: 'compute', capabilities: { integerDotProducts: false } }))).toEqual([]);
+  });
+
+  it('is computed on a target that lacks it, from GLSL and from SPIR-V', async () => {
+    for (const source of [DOTS, toSpirv(DOTS, { stage: 'compute' }).words]) {
+      const words = Int32Array.of(0x00ff0002, 0x00fe0003, 0);
+      await loadShader(source, { stage: 'compute', engine: 'interpreter' }).dispatch([1], { buffers: { 0: words } });
+      expect(words[2]).toBe(255 * -2 + 2 * 3 + (3 - 2) + (255 * 255 + 4));
+    }
+  });
+});
+
+it.each([
+  '#version 140\nvoid main() { gl_FragColor = vec4(1); }',
+  '#version 310 es\nlayout(LOCATION = 0) out highp vec4 color;\n#extension GL_EXT_multiview : enable\nvoid main() {}',
+])('takes what glslang takes for Vulkan: %s', (source) => {
+  expect(toSpirv(source, { dialect: 'vulkan' }).decorations()).toContain('Location 0');
 });

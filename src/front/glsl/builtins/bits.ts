@@ -3,8 +3,8 @@
 import { Op, opNamed } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import { F16, F32, F64, I8, I16, I32, I64, type ScalarType, scalarType, U8, U16, U32 } from '../../../ir/types.js';
-import { addSaturating } from '../../shared/add-saturating.js';
-import { bytesOf, direct, operations, type Recipe } from '../../shared/recipes.js';
+import { expandIntegerDot } from '../../shared/integer-dot.js';
+import { direct, operations, type Recipe } from '../../shared/recipes.js';
 import { EXPLICIT_TYPES, INT8, INT16, INT64, INTEGER_FUNCTIONS } from '../language/gates.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
 
@@ -36,30 +36,21 @@ function counting(op: Op): Recipe {
   };
 }
 
-function integerDot(packed: boolean): Recipe {
-  return (b, args, type) => {
-    const [x, y] = args.slice(0, 2).map((arg) => b.convert(packed ? bytesOf(b, arg) : arg, scalarOf(type)));
-    const product = b.op(Op.dot, x, y);
-    return args.length === 2 ? product : addSaturating(b, product, args[2]);
-  };
-}
-
 function integerDots(): Family[] {
   const gate = 'EXT_integer_dot_product';
   const families: Family[] = [];
-  const add = (name: string, x: string, y: string, result: string, scalar: ScalarType, packed: boolean): void => {
-    const recipe = integerDot(packed);
+  const add = (name: string, x: string, y: string, result: string, scalar: ScalarType): void => {
     families.push(
-      pure(`${result}(${x}, ${y})`, [scalar], gate, { [`${name}EXT`]: recipe }),
-      pure(`${result}(${x}, ${y}, ${result})`, [scalar], gate, { [`${name}AccSatEXT`]: recipe }),
+      pure(`${result}(${x}, ${y})`, [scalar], gate, { [`${name}EXT`]: expandIntegerDot }),
+      pure(`${result}(${x}, ${y}, ${result})`, [scalar], gate, { [`${name}AccSatEXT`]: expandIntegerDot }),
     );
   };
   for (const [x, y] of ['uint uint', 'int int', 'int uint', 'uint int'].map((pair) => pair.split(' '))) {
     const result = x === y ? x : 'int';
-    add('dotPacked4x8', x, y, result, I32, true);
+    add('dotPacked4x8', x, y, result, I32);
     for (const { bits } of [I8, I16, I32, I64]) {
       const wide = `${result}${Math.max(bits, 32)}_t`;
-      add('dot', `V<${x}${bits}_t>`, `V<${y}${bits}_t>`, wide, scalarType('int', bits), false);
+      add('dot', `V<${x}${bits}_t>`, `V<${y}${bits}_t>`, wide, scalarType('int', bits));
     }
   }
   return families;

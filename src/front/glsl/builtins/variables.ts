@@ -95,6 +95,8 @@ const OUTPUTS: Row[] = [
     'viewportIndex',
   ],
   ['vec4 FragColor', inStage('fragment&opengl', LEGACY), { location: 0, broadcast: true }],
+  // glslang keeps it for Vulkan in the old versions, as a plain output.
+  ['vec4 FragColor', 'fragment&vulkan&<420', { location: 0 }],
   [`vec4[<=${MAX.drawBuffers}] FragData`, inStage('fragment&opengl', LEGACY), { location: 0 }],
   ['vec4 SecondaryFragColorEXT', SECOND_SOURCE, { location: 0, index: 1 }],
   ['vec4[1] SecondaryFragDataEXT', SECOND_SOURCE, { location: 0, index: 1 }],

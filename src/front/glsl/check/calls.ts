@@ -192,7 +192,10 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   }
   checkBuiltinCall(c, callee, args, span);
   // GLSL 1.10 has no built-in functions in constant expressions.
-  if (callee.pure && c.has('120 es100')) return apply(callee.recipe, callee.returnType, span, args);
+  if (callee.pure && c.has('120 es100')) {
+    const native = c.language.usesAdded && c.extensions?.nativeRecipe(callee.name);
+    return apply(native && args.some((arg) => !arg.isConstant) ? native : callee.recipe, callee.returnType, span, args);
+  }
   if (callee.name.includes('Stream')) c.unit.streams.set(Number(args[0].detail), span);
   if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);
   for (const variable of callee.implicit ?? NONE) args.push(implicitArgument(c, variable, span));

@@ -6,6 +6,7 @@
 import type { Modes } from '../../../ir/interface.js';
 import type { Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { BuiltinName } from '../builtins/declarations.js';
 import type { Overload } from '../builtins/overload.js';
 import type { AddedExtensions } from '../language/extensions.js';
@@ -27,6 +28,8 @@ export interface Extensions extends AddedExtensions {
   keyword(text: string): Keyword | undefined;
   /** Returns the overloads that might take a first argument of type `first`, or undefined if there is no such function. */
   overloads(name: string, first: Type | undefined): readonly Overload[] | undefined;
+  /** Returns the recipe that builds a function of the core as one intrinsic, if there is one. */
+  nativeRecipe(name: string): Recipe | undefined;
   /** Returns the meanings of a `gl_` name across all stages. */
   meanings(name: string): readonly BuiltinName[];
   layout(word: string): ExtensionLayout | undefined;

@@ -117,7 +117,7 @@ export function addLayoutQualifier(
   value: Expr | undefined,
   span: Span,
 ): void {
-  const name = c.language.es ? written : written.toLowerCase();
+  const name = c.language.es && c.language.dialect !== 'vulkan' ? written : written.toLowerCase();
   const { gate, field, takesNumber } =
     layoutWords.get(name) ??
     findLayoutWord(name) ??

@@ -28,7 +28,7 @@ export function extension(p: Preprocessor): void {
   const { language } = p;
   const name = fullName.replace(/^GL_/, '');
   const on = behavior !== 'disable';
-  if (p.count > 0 && language.dialect && language.has('es300')) {
+  if (p.count > 0 && language.dialect && language.dialect !== 'vulkan' && language.has('es300')) {
     p.error('in GLSL ES, #extension must come before all declarations');
   }
   const isSupported = fullName !== name && language.supports(name);

@@ -1,7 +1,9 @@
 /** Answers the checker's questions from a list of features. Each index is built when it is first needed. */
+
 import { getOrInsert } from '../../../ir/collections.js';
 import { NONE } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
+import type { Recipe } from '../../shared/recipes.js';
 import { type BuiltinName, namesIn, variableOf } from '../builtins/declarations.js';
 import { expandFamily, type Family, type Overload } from '../builtins/overload.js';
 import type { ExtensionLayout, Extensions } from '../check/extensions.js';
@@ -56,6 +58,10 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
   const expanded = new Map<string, readonly Overload[]>();
   const withOverloads = features.filter(({ overloads }) => overloads);
 
+  const natives = new Index<Recipe>(features, ({ nativeRecipes = {} }, add) => {
+    for (const name in nativeRecipes) add(name, nativeRecipes[name]);
+  });
+
   const meanings = new Index<BuiltinName>(features, ({ inputs = [], outputs = [], constants = [] }, add) => {
     for (const row of inputs) for (const name of namesIn(row)) add(name, variableOf(row, 'input', typeNamed));
     for (const row of outputs) for (const name of namesIn(row)) add(name, variableOf(row, 'output', typeNamed));
@@ -95,6 +101,7 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
       return c.has(gate) ? meaning(c, span) : c.fail(span, `'${name}' ${c.language.explain(gate)}`);
     },
     extension: (name) => extensions.get(name)[0],
+    nativeRecipe: (name) => natives.get(name)[0],
     meanings: (name) => meanings.get(name),
     checkStage(...args) {
       for (const { checkStage } of features) checkStage?.(...args);

@@ -4,6 +4,7 @@ import type { Capability } from '../../../features/capabilities.js';
 import type { Modes } from '../../../ir/interface.js';
 import type { Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { Row } from '../builtins/declarations.js';
 import type { Family, Overload } from '../builtins/overload.js';
 import type { Checker } from '../check/checker.js';
@@ -36,6 +37,8 @@ export interface Feature extends Partial<Omit<Hooks, 'symbol'>> {
   readonly functions?: () => readonly Family[];
   /** The overloads that no family can list, since they follow from the type of the first argument. */
   readonly overloads?: (name: string, first: Type | undefined) => readonly Overload[] | undefined;
+  /** Recipes that replace those of pure functions of the core, unless all the arguments are constant. */
+  readonly nativeRecipes?: Readonly<Record<string, Recipe>>;
   /** Built-in variables. A name of the core may be listed to give it to another stage. */
   readonly inputs?: readonly Row[];
   readonly outputs?: readonly Row[];

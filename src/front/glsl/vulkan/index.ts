@@ -1,5 +1,6 @@
 /** The extensions of GLSL that only Vulkan can run. */
 
+import { EXPECT_ASSUME, INTEGER_DOTS } from './arithmetic.js';
 import { BUFFER_REFERENCES, REFERENCES } from './buffer-references.js';
 import { CLOCK } from './clock.js';
 import { DEVICE_GROUPS } from './device-groups.js';
@@ -29,6 +30,8 @@ export const FEATURES: readonly Feature[] = [
   MESH_SHADING,
   NONTEMPORAL,
   CLOCK,
+  INTEGER_DOTS,
+  EXPECT_ASSUME,
   BARYCENTRICS,
   SHADING_RATE,
   FRAGMENT_DENSITY,

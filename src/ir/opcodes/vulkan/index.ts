@@ -1,6 +1,7 @@
 /** The intrinsics of Vulkan's extensions. The entries for WebGPU import only their names, as types. */
 
 import { CLOCK_INTRINSICS } from './clock.js';
+import { DOT_INTRINSICS } from './integer-dot.js';
 import { INTERLOCK_INTRINSICS } from './interlock.js';
 import { MESH_INTRINSICS, QUERY_INTRINSICS, STRUCTURE_INTRINSICS, TRACING_INTRINSICS } from './rays.js';
 import { SPARSE_INTRINSICS } from './sparse.js';
@@ -12,6 +13,7 @@ export const VULKAN_INTRINSICS = {
   ...QUERY_INTRINSICS,
   ...MESH_INTRINSICS,
   ...CLOCK_INTRINSICS,
+  ...DOT_INTRINSICS,
   ...INTERLOCK_INTRINSICS,
   ...QUAD_INTRINSICS,
   ...ROTATE_INTRINSICS,
