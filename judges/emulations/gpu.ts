@@ -38,7 +38,7 @@ export class Gpu {
   /** A source that has no version gets `HEADER`. */
   async load(sources: { compute: string } | { vertex: string; fragment: string }): Promise<void> {
     const { route } = this;
-    const given = Object.entries(sources).map(([stage, text]) => {
+    const given = Object.entries(sources).map(([stage, text]): [string, string | Uint32Array] => {
       const options = { stage: stage as 'compute', target: 'spirv', debug: 'names' } as const;
       if (text.startsWith('#version')) return [stage, text];
       return [stage, route === 'by way of SPIR-V' ? compile(HEADER + text, options).code : HEADER + text];

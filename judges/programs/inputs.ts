@@ -108,7 +108,7 @@ const LIKELY: readonly (readonly [RegExp, Style])[] = [
   [/^attribute/, (random) => Math.ceil(25 + 231 * random()) / 256],
   [/ vec2 .*(viewportSize|world_size)/, always(SIZE)],
   [/ vec. .*(encodedCamera|center3D|origin|center$|translat)/i, range(-0.1, 0.1)],
-  [/ vec2 .*Domain$/, (_, lane) => 2 * lane],
+  [/ vec. .*Domain$/, (_, lane) => 2 * (lane % 2)],
   [/ mat/, scaling(1)],
 ];
 

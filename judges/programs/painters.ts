@@ -56,7 +56,8 @@ export function webGlPainter(gl: RemoteGl, program: LinkedProgram, setup: Setup)
       bindTexture(gl, unit, uniform, levelsOf(input, element, variant), FILTERED);
       return unit;
     };
-    const scalars = input.role === 'texture' ? Int32Array.from(uniform, bind) : scalarsOf(input, variant);
+    const scalars =
+      input.role === 'texture' ? Int32Array.from({ length: uniform.length }, bind) : scalarsOf(input, variant);
     gl.setUniform(program, uniform, new Uint32Array(scalars.buffer));
   }
 
