@@ -6,6 +6,7 @@
  *   the workgroups along x, y and z;  a `Slot` for each buffer;  and then the contents of each buffer.
  *
  * After each job, the buffers that are marked as results go to standard output. Any failure ends the program.
+ * The argument `cooperative-matrices` enables that extension.
  */
 #include "device.h"
 
@@ -99,8 +100,11 @@ static void runJob(Words code, Words name, Words constants, Words groups, const 
   for (uint32_t set = 0; set < SETS; set++) vkDestroyDescriptorSetLayout(device, setLayouts[set], NULL);
 }
 
-int main(void) {
-  openDevice();
+int main(int argumentCount, char **arguments) {
+  VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR};
+  if (argumentCount > 1 && strcmp(arguments[1], "cooperative-matrices") == 0)
+    openDeviceWith(&(const char *){VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME}, 1, &matrices);
+  else openDevice();
   for (Words code = readWords(); code.data; code = readWords()) {
     Words name = readWords();
     Words constants = readWords();

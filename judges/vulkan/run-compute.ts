@@ -52,13 +52,16 @@ export function runOnVulkan(jobs: readonly ComputeJob[]): (number[] | Error)[] {
 export class VulkanProcess {
   private child?: ChildProcessWithoutNullStreams;
 
+  /** `args` are those of `run-compute.c`. */
+  constructor(private readonly args: readonly string[] = []) {}
+
   run(job: ComputeJob): Promise<Uint32Array> {
     return this.dispatch(dispatchOf(job));
   }
 
   dispatch(dispatch: Dispatch): Promise<Uint32Array> {
     const job = encodeDispatch(dispatch);
-    this.child ??= spawn(runner('run-compute'));
+    this.child ??= spawn(runner('run-compute'), this.args);
     const { child } = this;
     return new Promise((resolve, reject) => {
       let bytes = Buffer.alloc(0);

@@ -117,6 +117,7 @@ export const CAPABILITIES = {
   meshShading: 'task and mesh shaders',
   rayTracing: 'ray tracing shaders',
   rayQuery: 'ray queries',
+  cooperativeMatrices: 'cooperative matrices',
   shaderClock: 'shader clocks',
   sparseImages: 'sparse images',
   barycentrics: 'barycentric coordinates',

@@ -15,6 +15,7 @@ import { DOT_INTRINSICS } from '../ir/opcodes/vulkan/integer-dot.js';
 import { INTERLOCK_INTRINSICS } from '../ir/opcodes/vulkan/interlock.js';
 import { SPARSE_INTRINSICS } from '../ir/opcodes/vulkan/sparse.js';
 import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../ir/opcodes/vulkan/subgroups.js';
+import { holdsCooperativeMatrix } from '../ir/type-queries.js';
 import { RAY_QUERY, type Space, type Type } from '../ir/types.js';
 import type { Capability } from './capabilities.js';
 
@@ -36,6 +37,10 @@ export const VULKAN_FEATURES: Readonly<Partial<Record<Capability, Uses>>> = {
   meshShading: { stages: ['task', 'mesh'], variable: ({ type, decorations }) => isPerPrimitive(type, decorations) },
   rayTracing: { stages: RAY_STAGES },
   rayQuery: { type: (type) => type === RAY_QUERY },
+  cooperativeMatrices: {
+    type: holdsCooperativeMatrix,
+    instruction: ({ args }) => args.some(({ type }) => holdsCooperativeMatrix(type)),
+  },
   shaderClock: { intrinsics: CLOCK_INTRINSICS },
   // The driver expands these for a target that lacks them, before it checks the rest.
   integerDotProducts: { intrinsics: DOT_INTRINSICS },

@@ -2,6 +2,7 @@
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { SourceFile, Span } from '../source/files.js';
 import { LIMITS } from '../source/limits.js';
+import { cooperativeMatrixOf, findShapeError } from './cooperative-matrices.js';
 import { partCount, partType } from './type-queries.js';
 import {
   ACCELERATION_STRUCTURE,
@@ -133,7 +134,8 @@ export class TextReader {
 
   composite(type: Type): Value[] {
     return this.parenthesized((i) => {
-      const part = i < partCount(type) ? partType(type, i) : this.fail('too many parts');
+      const part =
+        i < (type.kind === 'cooperativeMatrix' ? 1 : partCount(type)) ? partType(type, i) : this.fail('too many parts');
       return part.kind === 'scalar' || part.kind === 'address' ? this.scalar(part) : this.composite(part);
     });
   }
@@ -160,7 +162,8 @@ export class TextReader {
     if (word === 'sampler_comparison') return COMPARISON_SAMPLER;
     const plain = this.structs.get(word) ?? NAMED_TYPES.find(({ name }) => name === word);
     if (plain) return plain;
-    if (!/^(vec[2-4]|mat[2-4]x[2-4]|atomic|array|ptr|image)$/.test(word)) this.fail(`unknown type '${word}'`, span);
+    if (!/^(vec[2-4]|mat[2-4]x[2-4]|coopmat|atomic|array|ptr|image)$/.test(word))
+      this.fail(`unknown type '${word}'`, span);
     this.expect('<');
     if (++this.depth > 2 * LIMITS.nesting) this.fail('types are nested too deeply');
     const type = this.typeArguments(word);
@@ -185,6 +188,7 @@ export class TextReader {
     if (word === 'image') return this.image();
     const scalar = this.scalarType(this.take());
     if (word === 'atomic') return atomicOf(scalar);
+    if (word === 'coopmat') return this.cooperativeMatrix(scalar);
     return word.startsWith('vec')
       ? vectorOf(scalar, Number(word[3]))
       : matrixOf(scalar, Number(word[3]), Number(word[5]));
@@ -192,6 +196,13 @@ export class TextReader {
 
   scalarType(name: string): ScalarType {
     return SCALARS.find((scalar) => scalar.name === name) ?? this.fail(`'${name}' is not a scalar type`);
+  }
+
+  private cooperativeMatrix(element: ScalarType): Type {
+    this.expect(',');
+    const shape = this.list(() => this.size());
+    const error = shape.length !== 4 || element.class === 'bool' ? 'there is no such matrix' : findShapeError(shape);
+    return error ? this.fail(error) : cooperativeMatrixOf(element, shape);
   }
 
   private image(): Type {

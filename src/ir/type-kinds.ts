@@ -8,6 +8,7 @@ export type Type =
   | ScalarType
   | VectorType
   | MatrixType
+  | CooperativeMatrixType
   | ArrayType
   | StructType
   | PointerType
@@ -65,6 +66,20 @@ export interface MatrixType extends Interned {
   /** The number of columns. */
   readonly length: number;
   readonly column: VectorType;
+}
+
+/** A number, or the specialization constant that decides it. */
+export type MatrixParameter = number | Override;
+
+/**
+ * A matrix whose elements are spread over a group of invocations, in a way that only the device knows. It is no
+ * composite, but `extract` and `access` reach the elements that one invocation holds. A constant has one value for all.
+ */
+export interface CooperativeMatrixType extends NonNumeric {
+  readonly kind: 'cooperativeMatrix';
+  readonly element: ScalarType;
+  /** The scope, the rows, the columns and the use, as GLSL and SPIR-V number them. */
+  readonly shape: readonly MatrixParameter[];
 }
 
 export interface ArrayType extends NonNumeric {

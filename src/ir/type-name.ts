@@ -16,6 +16,10 @@ export function typeName(
       return `vec${type.length}<${type.scalar.name}>`;
     case 'matrix':
       return `mat${type.length}x${type.column.length}<${type.scalar.name}>`;
+    case 'cooperativeMatrix': {
+      const shape = type.shape.map((one) => (typeof one === 'number' ? one : `@${named(one)}`));
+      return `coopmat<${type.element.name}, ${shape.join(', ')}>`;
+    }
     case 'array':
       return `array<${typeName(type.element, named)}, ${type.override ? `@${named(type.override)}` : type.length}>`;
     case 'struct':

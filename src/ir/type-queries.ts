@@ -4,6 +4,7 @@ import {
   ACCELERATION_STRUCTURE,
   type ArrayType,
   type AtomicType,
+  COOPERATIVE_MATRICES,
   type CompositeType,
   type ImageType,
   type MatrixType,
@@ -24,6 +25,16 @@ export function isScalarOrVector(type: Type): type is ScalarOrVector {
 
 export function isComposite(type: Type): type is CompositeType {
   return type.kind === 'vector' || type.kind === 'matrix' || isAggregate(type);
+}
+
+/** Whether `extract` and `access` can reach into the type. */
+export function isIndexable(type: Type): boolean {
+  return isComposite(type) || type.kind === 'cooperativeMatrix';
+}
+
+/** Whether the type is, holds or points to a cooperative matrix. */
+export function holdsCooperativeMatrix({ scalars }: Type): boolean {
+  return (scalars & COOPERATIVE_MATRICES) !== 0;
 }
 
 export function isAggregate(type: Type): type is ArrayType | StructType {
@@ -99,6 +110,7 @@ export function partType(type: Type, index: number): Type {
     case 'matrix':
       return type.column;
     case 'array':
+    case 'cooperativeMatrix':
       return type.element;
     case 'struct':
       return type.members[index].type;

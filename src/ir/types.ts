@@ -30,18 +30,20 @@ export * from './type-kinds.js';
 
 let typeCount = 0;
 
-/** The bit of `scalars` for addresses, which is past those of the scalar types. */
+/** The bits of `scalars` for addresses and cooperative matrices, which are past those of the scalar types. */
 export const ADDRESSES = 1 << 16;
+export const COOPERATIVE_MATRICES = 1 << 20;
 
 function scalarsIn(type: Partial<Type>): number {
   if (type.kind === 'address') return ADDRESSES;
+  if (type.kind === 'cooperativeMatrix') return COOPERATIVE_MATRICES | (type.element as Type).scalars;
   if (type.kind === 'struct') return type.members?.reduce((all, member) => all | member.type.scalars, 0) ?? 0;
   const part = type.kind === 'array' ? type.element : type.kind === 'pointer' ? type.pointee : type.scalar;
   return part?.scalars ?? 0;
 }
 
 /** Creates a type. All types have the fields of all kinds, so V8 sees one shape, which saves 3% of a compile. */
-function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
+export function makeType<T extends Type>(fields: Omit<T, keyof Interned>): T {
   const blank = {
     id: ++typeCount,
     derived: undefined,
@@ -55,6 +57,7 @@ function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
     column: undefined,
     element: undefined,
     override: undefined,
+    shape: undefined,
     members: undefined,
     anonymous: undefined,
     space: undefined,
@@ -74,7 +77,7 @@ function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
 
 function derive<T extends Type>(from: Type, key: number | string, fields: () => Omit<T, keyof Interned>): T {
   from.derived ??= new Map();
-  return getOrInsert(from.derived, key, () => make<T>(fields())) as T;
+  return getOrInsert(from.derived, key, () => makeType<T>(fields())) as T;
 }
 
 /** The scalar and vector types, indexed by the id of the scalar type and then by length. */
@@ -82,7 +85,7 @@ const componentTypes: ScalarOrVector[][] = [];
 let scalarCount = 0;
 
 function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarType {
-  const type = make<ScalarType>({
+  const type = makeType<ScalarType>({
     kind: 'scalar',
     scalar: undefined as never,
     length: 1,
@@ -94,12 +97,12 @@ function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarTyp
   componentTypes[type.id] = [
     type,
     type,
-    ...[2, 3, 4].map((length) => make<VectorType>({ kind: 'vector', scalar: type, length })),
+    ...[2, 3, 4].map((length) => makeType<VectorType>({ kind: 'vector', scalar: type, length })),
   ];
   return type;
 }
 
-export const VOID: VoidType = make<VoidType>({ kind: 'void' });
+export const VOID: VoidType = makeType<VoidType>({ kind: 'void' });
 export const BOOL = scalar('bool', 'bool', 32);
 export const I8 = scalar('i8', 'int', 8);
 export const I16 = scalar('i16', 'int', 16);
@@ -114,10 +117,10 @@ export const F32 = scalar('f32', 'float', 32);
 export const F64 = scalar('f64', 'float', 64);
 export const SCALARS: readonly ScalarType[] = [BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64];
 
-export const SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: false });
-export const COMPARISON_SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: true });
-export const ACCELERATION_STRUCTURE = make<OpaqueType>({ kind: 'opaque', name: 'acceleration_structure' });
-export const RAY_QUERY = make<OpaqueType>({ kind: 'opaque', name: 'ray_query' });
+export const SAMPLER: SamplerType = makeType<SamplerType>({ kind: 'sampler', comparison: false });
+export const COMPARISON_SAMPLER: SamplerType = makeType<SamplerType>({ kind: 'sampler', comparison: true });
+export const ACCELERATION_STRUCTURE = makeType<OpaqueType>({ kind: 'opaque', name: 'acceleration_structure' });
+export const RAY_QUERY = makeType<OpaqueType>({ kind: 'opaque', name: 'ray_query' });
 
 export function scalarType(scalarClass: ScalarClass, bits: number): ScalarType {
   const type = SCALARS.find((candidate) => candidate.class === scalarClass && candidate.bits === bits);
@@ -151,14 +154,14 @@ export function arrayOf(element: Type, length: number, override?: Override): Arr
   if (!override) {
     const isKept = length <= LONGEST_KEPT || !element.scalar;
     if (isKept) return derive<ArrayType>(element, length, fields);
-    return longArrays.getOrInsert(`${element.id} ${length}`, () => make<ArrayType>(fields()));
+    return longArrays.getOrInsert(`${element.id} ${length}`, () => makeType<ArrayType>(fields()));
   }
   const known = getOrInsert(overriddenArrays, override, () => new Map<Type, ArrayType>());
-  return getOrInsert(known, element, () => make<ArrayType>(fields()));
+  return getOrInsert(known, element, () => makeType<ArrayType>(fields()));
 }
 
 export function structOf(name: string, members: readonly Member[], anonymous = false): StructType {
-  return make<StructType>({ kind: 'struct', name, members, anonymous });
+  return makeType<StructType>({ kind: 'struct', name, members, anonymous });
 }
 
 /** Strips all array dimensions from a type. */
@@ -177,7 +180,7 @@ export function pointerTo(space: Space, pointee: Type): PointerType {
 }
 
 export function addressType(name: string): AddressType {
-  return make<AddressType>({ kind: 'address', name, referent: undefined });
+  return makeType<AddressType>({ kind: 'address', name, referent: undefined });
 }
 
 export function atomicOf(element: ScalarType): AtomicType {

@@ -44,6 +44,7 @@ export function filledWith(type: Type, n: number): Value {
     return type.scalar.class === 'bool' ? n !== 0 : wrapper(type.scalar)(n);
   }
   if (type.kind === 'address') return BigInt(n);
+  if (type.kind === 'cooperativeMatrix') return [filledWith(type.element, n)];
   if (type.kind === 'struct') return type.members.map((member) => filledWith(member.type, n));
   return new Array<Value>(partCount(type)).fill(filledWith(partType(type, 0), n));
 }

@@ -13,6 +13,7 @@ export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]]
     SpvCapability.RayTraversalPrimitiveCullingKHR,
     SpvCapability.RayTracingOpacityMicromapEXT,
   ],
+  ['cooperativeMatrices', SpvCapability.CooperativeMatrixKHR],
   ['shaderClock', SpvCapability.ShaderClockKHR],
   [
     'integerDotProducts',

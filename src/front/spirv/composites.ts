@@ -25,7 +25,8 @@ const UNDEFINED_COMPONENT = 0xffffffff;
 const REBUILT = { elements: 16, members: 1024 };
 
 function checkedIndex({ binary }: Reader, composite: Type, index: number): number {
-  return index < partCount(composite) ? index : binary.invalid(`${typeName(composite)} has no part ${index}`);
+  const fits = index < partCount(composite) || composite.kind === 'cooperativeMatrix';
+  return fits ? index : binary.invalid(`${typeName(composite)} has no part ${index}`);
 }
 
 function extract(r: Reader): Inst {
@@ -41,7 +42,9 @@ function insert(r: Reader, whole: Inst, i: number): Inst {
   const isLast = i === binary.length - 1;
   const part = insert(r, isLast ? r.module.undef(partType(whole.type, index)) : b.extract(whole, index), i + 1);
   const { type } = whole;
-  if (partCount(type) <= (type.kind === 'array' ? REBUILT.elements : REBUILT.members) || !r.scope.inFunction) {
+  if (type.kind === 'cooperativeMatrix') {
+    if (!r.scope.inFunction) throw new Unsupported('changing an element of a constant cooperative matrix');
+  } else if (partCount(type) <= (type.kind === 'array' ? REBUILT.elements : REBUILT.members) || !r.scope.inFunction) {
     if (whole.op !== Op.construct || type.kind === 'vector') return b.insert(whole, index, part);
     // Reusing the operands lets a run of insertions extract only once. 16 operands count as one instruction.
     b.grow(whole.args.length >> 4);

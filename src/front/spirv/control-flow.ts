@@ -16,6 +16,7 @@ import { BOOL, I32, VOID } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { unsupported } from './binary.js';
+import { matrixHandlerAt } from './cooperative-matrices.js';
 import type { Block, JoinSequence, JumpTarget, SequencedJoin } from './flow-graph.js';
 import { handlerFor } from './instructions.js';
 import { intrinsicHandler, requireStage } from './invocations.js';
@@ -70,7 +71,7 @@ export class Structurizer {
     for (binary.seek(block.start); binary.at < block.end; binary.next()) {
       const { opcode } = binary;
       if (opcode === Spv.Phi) continue;
-      const handler = opcode === Spv.FunctionCall ? this.call : handlerFor(opcode);
+      const handler = opcode === Spv.FunctionCall ? this.call : (matrixHandlerAt(r) ?? handlerFor(opcode));
       if (!handler) throw unsupported('Op', opcode);
       r.run(handler);
     }

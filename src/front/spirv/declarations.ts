@@ -8,6 +8,7 @@ import { ARITHMETIC } from './arithmetic.js';
 import { Unsupported, unsupported } from './binary.js';
 import { COMPOSITES } from './composites.js';
 import { CONSTANTS, isSpecConstant, Specializer } from './constants.js';
+import { matrixHandlerAt } from './cooperative-matrices.js';
 import type { EntryPoint } from './entry-point.js';
 import { readModes } from './execution-modes.js';
 import { handlerFor } from './instructions.js';
@@ -28,11 +29,15 @@ const PASSIVE: readonly Spv[] = [
 /** Reads `OpSpecConstantOp` as the instruction that it holds. */
 function specConstantOperation(r: Reader): ReturnType<Handler> {
   const opcode: Spv = r.binary.word(3);
-  const isPure = CORE_OPERATIONS.fromSpirv(opcode) || ARITHMETIC[opcode] || COMPOSITES[opcode];
+  const isPure =
+    CORE_OPERATIONS.fromSpirv(opcode) ||
+    ARITHMETIC[opcode] ||
+    COMPOSITES[opcode] ||
+    opcode === Spv.CooperativeMatrixLengthKHR;
   const handler = isPure && handlerFor(opcode);
   if (!handler) throw new Unsupported(`${spirvName('Op', opcode)} on specialization constants`);
   r.binary.unwrap();
-  return handler(r);
+  return (matrixHandlerAt(r) ?? handler)(r);
 }
 
 /** Reads all declarations. The caller must `finish` the returned reader once the functions are read. */
@@ -45,7 +50,7 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
   const specConstant: Handler = () => specializer.read();
 
   const readConstant = (handler: Handler): void => {
-    r.run(handler);
+    r.run(matrixHandlerAt(r) ?? handler);
     const id = binary.word(2);
     if (survey.annotationsOf(id).get(Decoration.BuiltIn) === SpvBuiltIn.WorkgroupSize) workgroupSize = r.valueOf(id);
   };

@@ -15,6 +15,7 @@ import { ADDRESS_CONVERSIONS } from './addresses.js';
 import { ARITHMETIC, readOperation } from './arithmetic.js';
 import { COMPOSITES } from './composites.js';
 import { CONSTANTS } from './constants.js';
+import { COOPERATIVE_MATRICES } from './cooperative-matrices.js';
 import { readExtended } from './extended.js';
 import { IMAGES } from './images.js';
 import { groupArithmetic, INVOCATIONS, intrinsicHandler, subgroupOperation } from './invocations.js';
@@ -33,7 +34,17 @@ const OTHERS: Handlers = {
   [Spv.Undef]: CONSTANTS[Spv.Undef],
 };
 
-const BY_OPCODE = [OTHERS, ARITHMETIC, COMPOSITES, MEMORY, ADDRESS_CONVERSIONS, IMAGES, SYNCHRONIZATION, INVOCATIONS];
+const BY_OPCODE = [
+  OTHERS,
+  ARITHMETIC,
+  COMPOSITES,
+  COOPERATIVE_MATRICES,
+  MEMORY,
+  ADDRESS_CONVERSIONS,
+  IMAGES,
+  SYNCHRONIZATION,
+  INVOCATIONS,
+];
 
 const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handler])[] = [
   [CORE_OPERATIONS, (reading) => (r) => readOperation(r, reading, 3)],

@@ -4,7 +4,7 @@ import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
-import { holdsRayQuery, isComposite, partCount, partType } from '../../ir/type-queries.js';
+import { holdsRayQuery, isIndexable, partCount, partType } from '../../ir/type-queries.js';
 import { type Type, U32, VOID } from '../../ir/types.js';
 import { Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { neighbourAt, physicalPointer } from './addresses.js';
@@ -30,7 +30,7 @@ function variable(r: Reader): Inst {
 
 function checkedIndex(r: Reader, whole: Type, i: number): Inst {
   const index = r.index(i);
-  if (whole.kind === 'struct' ? !whole.members[constantIndex(index) ?? -1] : !isComposite(whole))
+  if (whole.kind === 'struct' ? !whole.members[constantIndex(index) ?? -1] : !isIndexable(whole))
     r.binary.invalid(`${r.binary.name} names no part of ${typeName(whole)}`);
   return index;
 }

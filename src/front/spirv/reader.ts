@@ -65,6 +65,7 @@ export class Reader {
   readonly blocks = new Map<number, SplitBlock>();
   /** The declarations that the IR cannot hold. */
   readonly refused = new Map<number, Unsupported>();
+  hasCooperativeMatrices = false;
   /** The ids that the current function has defined. */
   private locals: number[] = [];
   /** The flags that every instruction gets. */

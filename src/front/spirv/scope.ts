@@ -110,8 +110,8 @@ export class Scope {
     return mustGet(this.substitutes, constant);
   }
 
-  private copy({ op, type, args, imm, name }: Inst, operand: (arg: Inst) => Inst): Inst {
-    const copy = this.b.emit(op, type, args.map(operand), imm);
+  private copy({ op, type, args, imm, payload, name }: Inst, operand: (arg: Inst) => Inst): Inst {
+    const copy = this.b.emit(op, type, args.map(operand), imm, payload);
     copy.suggestName(name, 0);
     return copy;
   }

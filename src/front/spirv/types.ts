@@ -1,8 +1,9 @@
 /** Reads the declarations of types. Structs that differ in nothing but their layout become one. */
 import { getOrInsert } from '../../ir/collections.js';
-import { type Inst, NONE } from '../../ir/nodes.js';
+import { cooperativeMatrixOf, findShapeError } from '../../ir/cooperative-matrices.js';
+import { constantIndex, type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isHandle, isInteger } from '../../ir/type-queries.js';
+import { holdsCooperativeMatrix, isHandle, isInteger } from '../../ir/type-queries.js';
 import {
   ACCELERATION_STRUCTURE,
   type AddressType,
@@ -14,6 +15,7 @@ import {
   I32,
   I64,
   imageOf,
+  type MatrixParameter,
   type Member,
   matrixOf,
   type Override,
@@ -144,6 +146,8 @@ export class TypeReader {
         return this.vector();
       case Spv.TypeMatrix:
         return this.matrix();
+      case Spv.TypeCooperativeMatrixKHR:
+        return this.cooperativeMatrix();
       case Spv.TypeArray:
       case Spv.TypeRuntimeArray:
         return this.array();
@@ -223,6 +227,23 @@ export class TypeReader {
     return this.made(matrixOf(ir.scalar, this.count(), ir.length), NONE, this.count() * ir.length);
   }
 
+  private openSize(value: Inst): MatrixParameter {
+    const [size, override] = this.size(value);
+    return override ?? size;
+  }
+
+  private cooperativeMatrix(): SpirvType {
+    const { r } = this;
+    const { ir } = r.typeAt(2);
+    if (ir.kind !== 'scalar' || ir === BOOL) return r.b.mismatch([ir]);
+    const shape = [3, 4, 5, 6].map((i) => constantIndex(r.specializable(i, I32)) ?? this.openSize(r.value(i)));
+    const error = findShapeError(shape);
+    if (error) r.binary.invalid(error);
+    r.hasCooperativeMatrices = true;
+    r.module.modes.vulkanMemoryModel = true;
+    return this.made(cooperativeMatrixOf(ir, shape));
+  }
+
   private part(i: number): SpirvType {
     const type = this.r.typeAt(i);
     return type.ir === VOID ? this.r.b.mismatch([VOID]) : type;
@@ -266,6 +287,9 @@ export class TypeReader {
 
   private pointer(): SpirvType {
     const storageClass = this.r.binary.word(2);
+    const isOwn = storageClass === StorageClass.Function || storageClass === StorageClass.Private;
+    if (!isOwn && holdsCooperativeMatrix(this.part(3).ir))
+      this.r.binary.invalid('only a local or a private variable can hold a cooperative matrix');
     if (storageClass === StorageClass.PhysicalStorageBuffer) return this.physicalPointer();
     if (storageClass > StorageClass.StorageBuffer && !Object.values(RAY_STORAGE_CLASSES).includes(storageClass))
       throw unsupported('StorageClass', storageClass, 'storage class');

@@ -1,7 +1,15 @@
 /** Building composites, taking them apart, choosing between values and converting them. */
 import { Op } from '../op.js';
 import { unpackSwizzle } from '../swizzle.js';
-import { componentCount, isComposite, isScalarOrVector, partCount, partType, scalarOf } from '../type-queries.js';
+import {
+  componentCount,
+  isComposite,
+  isIndexable,
+  isScalarOrVector,
+  partCount,
+  partType,
+  scalarOf,
+} from '../type-queries.js';
 import { BOOL, I32, type ScalarType, type Type, U32 } from '../types.js';
 import {
   asScalar,
@@ -24,7 +32,7 @@ export function isIndex(type: Type): boolean {
 /** Whether `part` is the type of some part of `composite`. The validator checks which, from the index. */
 export function hasPart(composite: Type, part: Type): boolean {
   if (composite.kind === 'struct') return composite.members.some((member) => member.type === part);
-  return isComposite(composite) && partType(composite, 0) === part;
+  return isIndexable(composite) && partType(composite, 0) === part;
 }
 
 function fillsComposite(parts: readonly Type[], type: Type): boolean {

@@ -7,6 +7,7 @@ import { reflectPayloads } from '../../reflect/payloads.js';
 import { describeReferences } from '../../reflect/references.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import type { CodeTarget } from '../target.js';
+import { MATRIX_WRITERS } from './emit/cooperative-matrices.js';
 import { emitSpirv } from './emit/index.js';
 import { VULKAN, VULKAN_1_0 } from './features.js';
 import { legalize } from './legalize.js';
@@ -15,12 +16,14 @@ import { type SpirvOptions, spirvMinor } from './options.js';
 /** The minor version of SPIR-V that came with Vulkan 1.1. */
 const FIRST_WITH_SUBGROUPS = 3;
 
+const INTRINSICS = { ...SPIRV_INTRINSICS, ...MATRIX_WRITERS };
+
 export function spirvTarget(options: SpirvOptions): CodeTarget<Uint32Array> {
   const { vulkan = '1.1', spirv } = options;
   return {
     name: spirv ? `SPIR-V ${spirv}` : `Vulkan ${vulkan}`,
     features: spirvMinor(options) < FIRST_WITH_SUBGROUPS ? VULKAN_1_0 : VULKAN,
-    intrinsics: SPIRV_INTRINSICS,
+    intrinsics: INTRINSICS,
     costs: { ...MACHINE_COSTS, fusesOperations: true },
     conventions: CONVENTIONS.vulkan,
     frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },

@@ -27,6 +27,7 @@ import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import type { SpirvOptions } from './options.js';
 import { BUILD_ADDRESS_CONSTANTS } from './passes/build-address-constants.js';
+import { CHECK_COOPERATIVE_MATRICES } from './passes/check-cooperative-matrices.js';
 import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
 import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
 import { PREFER_NUMBERS } from './passes/prefer-numbers.js';
@@ -38,6 +39,7 @@ export function legalize(
   { noteInterface, check }: Milestones,
   options: SpirvOptions,
 ): void {
+  run(CHECK_COOPERATIVE_MATRICES, context.capabilities);
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
   if (context.optimize) run(PROPAGATE_RESTRICT);

@@ -37,7 +37,7 @@ export interface Traits {
   readonly pure?: boolean;
   /** Built-in variables that the recipe gets after the arguments. */
   readonly implicit?: readonly string[];
-  /** Whether the function reads or writes the memory or image that is its first argument. */
+  /** Whether the function reads or writes its first `memory` argument, or else the image that is its first. */
   readonly reads?: boolean;
   readonly writes?: boolean;
   /** Checks arguments whose types already match, and returns an error message if they are invalid. */

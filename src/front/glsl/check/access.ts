@@ -120,6 +120,7 @@ export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   const { type } = base;
   const neighbour = type.kind === 'address' && c.references.arithmetic(c, '+', base, written, span);
   if (neighbour) return neighbour;
+  if (type.kind === 'cooperativeMatrix') return c.matrices.index(c, base, written, span);
   if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix') {
     c.fail(span, `'${spell(type)}' cannot be indexed`);
   }
@@ -150,6 +151,7 @@ function callsFunction(whole: Expr): boolean {
 /** Checks a call of the `.length()` method. */
 export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   const { type } = base;
+  if (type.kind === 'cooperativeMatrix') return c.matrices.lengthOf(base, span);
   if (type.kind === 'array') c.require(V120, span, "'.length()'");
   else if (type.kind === 'vector' || type.kind === 'matrix')
     c.require(`${PACK_420} es300`, span, `'.length()' of a ${type.kind}`);

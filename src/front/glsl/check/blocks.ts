@@ -84,7 +84,8 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
   const { qualifiers: q, type, span } = member;
   if (q.storage && q.storage !== block.storage)
     c.error(q.span, `a member of a '${block.storage}' block cannot be '${q.storage}'`);
-  if (holds(type, Holds.opaque)) c.fail(span, `a member of a block cannot be of type '${spell(type)}'`);
+  if (holds(type, Holds.opaque | Holds.cooperativeMatrix))
+    c.fail(span, `a member of a block cannot be of type '${spell(type)}'`);
   const mayBeOpen = (space === 'storage' && isLast) || !c.language.es;
   if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {
     const hint = space === 'storage' ? 'only the last member may lack one' : undefined;

@@ -79,7 +79,10 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
 
 function allOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] | undefined {
   const core = builtinOverloads(name, args[0]?.type);
-  const added = c.extensions?.overloads(name, args[0]?.type);
+  const added = c.extensions?.overloads(
+    name,
+    args.map(({ type }) => type),
+  );
   return core && added ? [...core, ...added] : (core ?? added);
 }
 
@@ -140,9 +143,10 @@ function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], s
   const checkArguments = callee.checkArguments?.(args, c.unit.globals);
   if (checkArguments) c.fail(span, `in '${callee.name}', ${checkArguments}`);
   if (!callee.reads && !callee.writes) return;
-  if (callee.parameters[0].direction === 'memory') {
-    if (callee.writes) markWritten(c, args[0]);
-    if (!callee.reads) noteNotRead(c, args[0]);
+  const memory = args.find((_, i) => callee.parameters[i].direction === 'memory');
+  if (memory) {
+    if (callee.writes) markWritten(c, memory);
+    if (!callee.reads) noteNotRead(c, memory);
     return;
   }
   if (callee.reads) checkImageAccess(c, args[0], 'writeonly', 'read');

@@ -8,7 +8,7 @@
 
 import { type ApiChoice, betterChoice, ONLY_IN } from '../../../ir/conventions.js';
 import type { Packing } from '../../../ir/layout.js';
-import type { Override, StructType, Type } from '../../../ir/types.js';
+import type { CooperativeMatrixType, Override, StructType, Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -38,8 +38,19 @@ export interface References {
   arithmetic(c: Checker, operator: string, left: Expr, right: Expr, span: Span): Expr | undefined;
 }
 
+/** The checks of cooperative matrices, which are in `vulkan/`. */
+export interface Matrices {
+  /** Checks `coopmat<element, ...parameters>`. */
+  typeOf(c: Checker, element: Type, parameters: readonly Expr[], span: Span): Type;
+  construct(c: Checker, type: CooperativeMatrixType, args: readonly Expr[], span: Span): Expr;
+  /** Checks a unary or a binary operator, or returns undefined if it is no arithmetic on a matrix. */
+  operator(c: Checker, operator: string, operands: readonly Expr[], span: Span): Expr | undefined;
+  index(c: Checker, base: Expr, position: Expr, span: Span): Expr;
+  lengthOf(base: Expr, span: Span): Expr;
+}
+
 export interface ProgramOptions extends GlslOptions {
-  extensions?: Extensions & { readonly references: References };
+  extensions?: Extensions & { readonly references: References; readonly matrices: Matrices };
 }
 
 /** Thrown to restart the front end, when a shader turns out to need different options. */
@@ -150,6 +161,11 @@ export class Checker {
   /** Only a shader that has the extensions can declare a reference, so this is there whenever one is met. */
   get references(): References {
     return this.extensions?.references as References;
+  }
+
+  /** Likewise for cooperative matrices. */
+  get matrices(): Matrices {
+    return this.extensions?.matrices as Matrices;
   }
 
   error(span: Span, message: string, hint?: string): void {

@@ -97,6 +97,7 @@ export function construct(c: Checker, type: Type, args: readonly Expr[], span: S
   if (type.kind === 'address' || (args[0]?.type.kind === 'address' && isNumeric(type)))
     return c.references.cast(c, type, args, span);
   if (isNumeric(type)) return constructNumeric(c, type, args, span);
+  if (type.kind === 'cooperativeMatrix') return c.matrices.construct(c, type, args, span);
   if (type.kind === 'array') c.require(V120, span, 'an array constructor');
   if (type.kind === 'array' || type.kind === 'struct') return constructFromParts(c, type, args, span);
   if (type.kind === 'image' && type.usage === 'combined' && type.dim !== 'external' && c.has('vulkan')) {

@@ -26,8 +26,8 @@ export interface ExtensionLayout {
 export interface Extensions extends AddedExtensions {
   /** Looks up a qualifier or a type. */
   keyword(text: string): Keyword | undefined;
-  /** Returns the overloads that might take a first argument of type `first`, or undefined if there is no such function. */
-  overloads(name: string, first: Type | undefined): readonly Overload[] | undefined;
+  /** Returns the overloads that might take arguments of these types, or undefined if there is no such function. */
+  overloads(name: string, types: readonly Type[]): readonly Overload[] | undefined;
   /** Returns the recipe that builds a function of the core as one intrinsic, if there is one. */
   nativeRecipe(name: string): Recipe | undefined;
   /** Returns the meanings of a `gl_` name across all stages. */

@@ -94,7 +94,7 @@ function commonType(c: Checker, a: Type, b: Type): Type | undefined {
 
 const comparison: Rule = (c, op, left, right, span) => {
   const type = commonType(c, left.type, right.type);
-  if (!type || holds(type, Holds.reference)) return undefined;
+  if (!type || holds(type, Holds.reference | Holds.cooperativeMatrix)) return undefined;
   checkCopyable(c, left, 'compared');
   if (holds(type, Holds.openLength))
     c.fail(span, 'an array whose length is a specialization constant cannot be compared');
@@ -143,6 +143,7 @@ export function binary(c: Checker, operator: string, left: Expr, right: Expr, sp
   return (
     entry[0](c, entry[1], left, right, span) ??
     c.extensions?.references.arithmetic(c, operator, left, right, span) ??
+    c.extensions?.matrices.operator(c, operator, [left, right], span) ??
     mismatch(c, operator, left, right, span)
   );
 }
@@ -151,7 +152,11 @@ export function unary(c: Checker, operator: string, operand: Expr, span: Span): 
   const { type } = operand;
   const isNumber = isNumeric(type) && type.scalar !== BOOL;
   const fits = operator === '!' ? type === BOOL : operator === '~' ? isIntegral(type) : isNumber;
-  if (!fits) c.fail(span, `'${operator}' cannot take '${spell(type)}'`);
+  if (!fits)
+    return (
+      c.extensions?.matrices.operator(c, operator, [operand], span) ??
+      c.fail(span, `'${operator}' cannot take '${spell(type)}'`)
+    );
   checkArithmetic(c, scalarOf(type), span);
   // Negative literals are common, so they are folded without a recipe.
   if (type === F32 && operator === '-' && operand.kind === Kind.constant) return constant(F32, -operand.detail, span);

@@ -18,6 +18,7 @@ export enum Holds {
   openLength = 256,
   reference = 512,
   query = 1024,
+  cooperativeMatrix = 2048,
 }
 
 interface Summary {
@@ -59,6 +60,7 @@ function leafContents(type: Type): number {
   }
   if (type.kind === 'address') return Holds.reference;
   if (type === RAY_QUERY) return Holds.opaque | Holds.query;
+  if (type.kind === 'cooperativeMatrix') return Holds.cooperativeMatrix;
   return type.kind === 'void' ? 0 : type.kind === 'atomic' ? Holds.opaque | Holds.counter : Holds.opaque;
 }
 

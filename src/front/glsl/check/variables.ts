@@ -195,6 +195,8 @@ function checkType(c: Checker, { word, span, qualifiers }: Declarator, type: Typ
   } else if (holds(type, Holds.opaque) && space !== 'uniform' && space !== 'counter') {
     c.fail(span, `a variable of type '${spell(type)}' must be a uniform or a parameter`);
   }
+  if (holds(type, Holds.cooperativeMatrix) && space !== 'function' && space !== 'private')
+    c.fail(span, `a variable of type '${spell(type)}' cannot have a storage qualifier`);
   if (space !== 'workgroup') c.checkValueSize(type, span);
   const mayBeOpen = !c.language.es || isPerVertex(c, qualifiers, space) || c.has('EXT_nonuniform_qualifier');
   if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {

@@ -141,6 +141,8 @@ export function spell(type: Type): string {
     case 'struct':
     case 'address':
       return type.name;
+    case 'cooperativeMatrix':
+      return `coopmat<${[spell(type.element), ...type.shape.map((one) => (typeof one === 'number' ? one : one.name || '...'))].join(', ')}>`;
     case 'vector':
       return `${prefix}vec${type.length}`;
     case 'matrix':

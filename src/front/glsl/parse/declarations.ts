@@ -16,7 +16,7 @@ import { declareVariable, placeCounter } from '../check/variables.js';
 import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
 import { Tok } from '../language/words.js';
 import type { FunctionSymbol, Statement } from '../tree/tree.js';
-import { parseAssignment, parseDimensions } from './expressions.js';
+import { parseAssignment, parseDimensions, parseTypeName } from './expressions.js';
 import type { Parser } from './parser.js';
 
 /** A function whose body comes next. */
@@ -24,6 +24,16 @@ export interface FunctionHead {
   readonly fn: FunctionSymbol;
   readonly parameters: readonly ParameterDeclarator[];
   readonly span: Span;
+}
+
+/** The number of tokens in the name of the type that starts here. */
+function typeNameLength(p: Parser): number {
+  if (!p.atTemplate) return p.word.text === 'unsigned' ? 2 : 1;
+  for (let length = 1, depth = 0; ; ) {
+    const { kind, text } = p.peek(length++);
+    depth += Number(kind === Tok.leftParen) - Number(kind === Tok.rightParen);
+    if (kind === Tok.end || kind === Tok.semicolon || (text === '>' && depth <= 0)) return length;
+  }
 }
 
 /** Whether a declaration starts here, and not an expression such as a constructor. */
@@ -35,7 +45,7 @@ export function atDeclaration(p: Parser): boolean {
     if (next >= Tok.identifier) return true;
     if ((next !== Tok.leftBracket && next !== Tok.semicolon) || !findType(p.c, p.word, p.span)) return false;
   } else if (kind !== Tok.type) return kind === Tok.layout || kind === Tok.precision || kind === Tok.struct;
-  let distance = p.word.text === 'unsigned' ? 2 : 1;
+  let distance = typeNameLength(p);
   for (let depth = 0; depth > 0 || p.peek(distance).kind === Tok.leftBracket; distance++) {
     const inner = p.peek(distance).kind;
     if (inner === Tok.end) break;
@@ -114,8 +124,7 @@ export function parseType(p: Parser, inside?: string): Type {
     type = declareStruct(c, name, parseMembers(p), span);
   } else {
     if (word.kind !== Tok.type && word.kind !== Tok.identifier) p.unexpected('a type');
-    type = word.kind === Tok.type ? p.builtinType : (findType(c, word, span) ?? notAType(p));
-    p.skipTypeName();
+    type = parseTypeName(p, word.kind === Tok.type ? p.builtinType : (findType(c, word, span) ?? notAType(p)));
   }
   if (p.at(Tok.leftBracket)) c.require('120 es100', p.span, 'a length after the type');
   return parseDimensions(p, type);

@@ -165,10 +165,29 @@ export function parseParenthesized(p: Parser): Expr {
   return inner;
 }
 
+/** Reads the name of the type `named`. That of a cooperative matrix has parameters, which decide the type. */
+export function parseTypeName(p: Parser, named: Type): Type {
+  const { span, c } = p;
+  const hasParameters = p.atTemplate;
+  p.skipTypeName();
+  if (!hasParameters) return named;
+  // The parameters bind more tightly than the closing `>`.
+  const { precedence } = p.word;
+  p.expectText('<');
+  if (!p.at(Tok.type)) p.unexpected('a type');
+  const element = p.builtinType;
+  const parameters: Expr[] = [];
+  p.skipTypeName();
+  p.descend();
+  while (p.accept(Tok.comma)) parameters.push(parseBinary(p, precedence + 1));
+  p.ascend();
+  p.expectText('>');
+  return c.matrices.typeOf(c, element, parameters, span);
+}
+
 function parseConstructor(p: Parser, named: Type): Expr {
   const span = p.span;
-  p.skipTypeName();
-  const type = parseDimensions(p, named);
+  const type = parseDimensions(p, parseTypeName(p, named));
   const parenthesis = p.word;
   const args = parseArguments(p);
   const result = construct(p.c, type, args, span);

@@ -43,11 +43,14 @@ export class Parser {
     return this.c.keywords[this.word.id]?.type as Type;
   }
 
+  /** Whether the current word is the name of a type that parameters follow. */
+  get atTemplate(): boolean {
+    return this.word.kind === Tok.type && this.word.text === 'coopmat';
+  }
+
   /** Reads the name of a type, which is one word but for `unsigned int`. */
   skipTypeName(): void {
-    if (this.advance().text !== 'unsigned') return;
-    if (this.word.text !== 'int') this.unexpected("'int'");
-    this.advance();
+    if (this.advance().text === 'unsigned') this.expectText('int');
   }
 
   at(kind: Tok): boolean {
@@ -72,6 +75,11 @@ export class Parser {
 
   expect(kind: Tok, what: string): void {
     if (!this.accept(kind)) this.unexpected(what);
+  }
+
+  expectText(text: string): void {
+    if (this.word.text !== text) this.unexpected(`'${text}'`);
+    this.advance();
   }
 
   name(): Name {

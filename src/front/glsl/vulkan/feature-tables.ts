@@ -116,14 +116,14 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
       const found = layouts.get(word.toLowerCase());
       return found[0] && { ...found[0], gate: anyGate(found) };
     },
-    overloads(name, first) {
+    overloads(name, types) {
       const listed = families.get(name);
       let all =
         listed.length > 0
           ? getOrInsert(expanded, name, () => listed.flatMap((family) => expandFamily(name, family, typeNamed)))
           : undefined;
       for (const { overloads } of withOverloads) {
-        const more = overloads?.(name, first);
+        const more = overloads?.(name, types[0], types);
         if (more) all = [...(all ?? []), ...more];
       }
       return all;

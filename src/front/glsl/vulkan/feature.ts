@@ -35,8 +35,8 @@ export interface Feature extends Partial<Omit<Hooks, 'symbol'>> {
   /** Signatures and declarations in any feature may use these names. */
   readonly types?: () => readonly (readonly [name: string, type: Type, gate: Gate])[];
   readonly functions?: () => readonly Family[];
-  /** The overloads that no family can list, since they follow from the type of the first argument. */
-  readonly overloads?: (name: string, first: Type | undefined) => readonly Overload[] | undefined;
+  /** The overloads that no family can list, since they follow from the types of the arguments. */
+  readonly overloads?: (name: string, first: Type | undefined, all: readonly Type[]) => readonly Overload[] | undefined;
   /** Recipes that replace those of pure functions of the core, unless all the arguments are constant. */
   readonly nativeRecipes?: Readonly<Record<string, Recipe>>;
   /** Built-in variables. A name of the core may be listed to give it to another stage. */

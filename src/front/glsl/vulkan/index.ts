@@ -3,6 +3,7 @@
 import { EXPECT_ASSUME, INTEGER_DOTS } from './arithmetic.js';
 import { BUFFER_REFERENCES, REFERENCES } from './buffer-references.js';
 import { CLOCK } from './clock.js';
+import { COOPERATIVE_MATRICES } from './cooperative-matrices.js';
 import { DEVICE_GROUPS } from './device-groups.js';
 import type { Feature } from './feature.js';
 import { extensionsOf } from './feature-tables.js';
@@ -15,6 +16,7 @@ import {
   STENCIL_EXPORT,
 } from './fragments.js';
 import { INT64_IMAGES, SPARSE_IMAGES } from './images.js';
+import { MATRICES } from './matrix-checks.js';
 import { MESH_SHADING } from './mesh.js';
 import { NONTEMPORAL } from './nontemporal.js';
 import { ACCELERATION_STRUCTURES, RAY_QUERIES } from './ray-query.js';
@@ -28,6 +30,7 @@ export const FEATURES: readonly Feature[] = [
   RAY_QUERIES,
   RAY_TRACING,
   MESH_SHADING,
+  COOPERATIVE_MATRICES,
   NONTEMPORAL,
   CLOCK,
   INTEGER_DOTS,
@@ -47,4 +50,4 @@ export const FEATURES: readonly Feature[] = [
   DEVICE_GROUPS,
 ];
 
-export const VULKAN_EXTENSIONS = { ...extensionsOf(FEATURES), references: REFERENCES };
+export const VULKAN_EXTENSIONS = { ...extensionsOf(FEATURES), references: REFERENCES, matrices: MATRICES };

@@ -1,6 +1,7 @@
 /** The intrinsics of Vulkan's extensions. The entries for WebGPU import only their names, as types. */
 
 import { CLOCK_INTRINSICS } from './clock.js';
+import { MATRIX_INTRINSICS } from './cooperative-matrices.js';
 import { DOT_INTRINSICS } from './integer-dot.js';
 import { INTERLOCK_INTRINSICS } from './interlock.js';
 import { MESH_INTRINSICS, QUERY_INTRINSICS, STRUCTURE_INTRINSICS, TRACING_INTRINSICS } from './rays.js';
@@ -18,4 +19,5 @@ export const VULKAN_INTRINSICS = {
   ...QUAD_INTRINSICS,
   ...ROTATE_INTRINSICS,
   ...SPARSE_INTRINSICS,
+  ...MATRIX_INTRINSICS,
 };

@@ -101,7 +101,8 @@ function joinParts(code: Code, { type, args }: Inst): Instruction | number {
 function extractPart(code: Code, type: Type, composite: Inst, index: number): Instruction {
   let source = composite;
   const steps = [{ from: source.type, index }];
-  while (source.op === Op.extract && source.args[1].op === Op.constant) {
+  // Mesa takes an element of a cooperative matrix only from the matrix itself.
+  while (source.op === Op.extract && source.type.kind !== 'cooperativeMatrix' && source.args[1].op === Op.constant) {
     const [outer, position] = source.args;
     steps.unshift({ from: outer.type, index: withinBounds(outer.type, position.number) });
     source = outer;

@@ -6,6 +6,7 @@ import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generate
 import { SPIRV_INTRINSICS } from '../../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';
 import type { Code, Writer, Writers } from './code.js';
+import { MATRIX_WRITERS } from './cooperative-matrices.js';
 import { handleId } from './images.js';
 import { writeIntegerDot } from './integer-dot.js';
 import type { Instruction } from './words.js';
@@ -46,6 +47,8 @@ function subgroup(capability: SpvCapability): Writer {
 
 const intrinsic: Writer = (code, inst) => {
   if (inst.intrinsic === 'integerDot') return writeIntegerDot(code, inst);
+  const own = MATRIX_WRITERS[inst.intrinsic];
+  if (own) return own(code, inst);
   const row = SPIRV_INTRINSICS[inst.intrinsic] ?? code.refuse(`has no '${inst.intrinsic}'`);
   const form = (inst.imm !== 0 && row.withImmediate) || row;
   const operands = inst.args.map((arg) => (isHandle(arg.type) ? handleId(code, arg) : code.id(arg)));

@@ -129,6 +129,11 @@ export class Types {
         return sections.declare([Spv.TypeVector, this.of(type.scalar), type.length]);
       case 'matrix':
         return sections.declare([Spv.TypeMatrix, this.of(type.column), type.length]);
+      case 'cooperativeMatrix': {
+        sections.require(SpvCapability.CooperativeMatrixKHR);
+        const shape = type.shape.map((one) => (typeof one === 'number' ? this.uint(one) : this.overrideId(one)));
+        return this.shape([Spv.TypeCooperativeMatrixKHR, this.of(type.element), ...shape]);
+      }
       case 'array':
         return this.shape(this.arrayOf(this.of(type.element), type));
       case 'struct': {
