@@ -16,7 +16,7 @@ import { INTERLOCK_INTRINSICS } from '../ir/opcodes/vulkan/interlock.js';
 import { SPARSE_INTRINSICS } from '../ir/opcodes/vulkan/sparse.js';
 import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../ir/opcodes/vulkan/subgroups.js';
 import { holdsCooperativeMatrix } from '../ir/type-queries.js';
-import { RAY_QUERY, type Space, type Type } from '../ir/types.js';
+import { RAY_QUERY, type Type } from '../ir/types.js';
 import type { Capability } from './capabilities.js';
 
 /** A module needs the feature if it has any of these. */
@@ -25,7 +25,6 @@ export interface Uses {
   readonly modes?: readonly (keyof Modes)[];
   readonly intrinsics?: IntrinsicTable<unknown>;
   readonly builtins?: readonly Builtin[];
-  readonly spaces?: readonly Space[];
   readonly variable?: (variable: Variable) => boolean;
   /** Tests the type of each value and variable, and all the parts of that type. */
   readonly type?: (type: Type) => boolean;

@@ -92,7 +92,7 @@ export class Builder {
     return this.opWith(op, imageOperandMask(names), [operands.image, ...names.map((name) => operands[name] as Inst)]);
   }
 
-  /** An intrinsic of an extension is given by its row. `given` may be left out if the type follows from the operands. */
+  /** An intrinsic from another table is given by its row. `given` may be left out if the type follows from the operands. */
   intrinsic(which: CoreIntrinsic | IntrinsicRow, args: Inst[], imm = 0, given?: Type): Inst {
     const row = typeof which === 'string' ? INTRINSICS[which] : which;
     const type = given ?? row.result?.(args, imm);

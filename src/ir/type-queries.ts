@@ -1,5 +1,7 @@
 /** Predicates that narrow a type, and accessors for its parts. */
+
 import { typeName } from './type-name.js';
+import type { Space } from './types.js';
 import {
   ACCELERATION_STRUCTURE,
   type ArrayType,
@@ -130,4 +132,8 @@ export function containsType(type: Type, test: (part: Type) => boolean): boolean
 export function countScalars(type: Type): number {
   if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + countScalars(member.type), 0);
   return partCount(type) > 0 ? partCount(type) * countScalars(partType(type, 0)) : 1;
+}
+
+export function pointsInto(type: Type, spaces: readonly Space[]): boolean {
+  return type.kind === 'pointer' && spaces.includes(type.space);
 }

@@ -3,7 +3,7 @@ import { firstComponent, slotsOf } from '../../interface/slots.js';
 import { layoutOf } from '../../ir/layout.js';
 import { Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { BY_OFFSET } from '../../ir/opcodes/intrinsics.js';
+import type { BY_OFFSET } from '../../ir/opcodes/offset-intrinsics.js';
 import { componentCount } from '../../ir/type-queries.js';
 import { pointerTo, type Type, VOID } from '../../ir/types.js';
 import { componentsOf, filledWith, type Value } from '../../ir/values.js';

@@ -11,7 +11,7 @@ import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { CoreIntrinsic } from '../../ir/opcodes/intrinsics.js';
+import { BY_OFFSET } from '../../ir/opcodes/offset-intrinsics.js';
 import { scalarOf, withScalar } from '../../ir/type-queries.js';
 import { BOOL, type Type, U32, VOID } from '../../ir/types.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
@@ -20,7 +20,7 @@ import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { buildOffset, type Offset, type OffsetOptions, variablesToLower } from './offsets.js';
 
 /** The intrinsic that does each atomic operation at an offset in a buffer. */
-const BUFFER_ATOMICS: Readonly<Partial<Record<Op, CoreIntrinsic>>> = {
+const BUFFER_ATOMICS: Readonly<Partial<Record<Op, keyof typeof BY_OFFSET>>> = {
   [Op.atomicLoad]: 'bufferAtomicLoad',
   [Op.atomicStore]: 'bufferAtomicStore',
   [Op.atomicAdd]: 'bufferAtomicAdd',
@@ -57,18 +57,23 @@ class Block {
     const operands = (): Inst[] => [this.block(), buildOffset(b, offset)];
     const read = (): Inst => {
       const from = operands();
-      const value = b.intrinsic(from[0].space === 'storage' ? 'loadBuffer' : 'loadUniform', from, 0, stored);
+      const value = b.intrinsic(
+        from[0].space === 'storage' ? BY_OFFSET.loadBuffer : BY_OFFSET.loadUniform,
+        from,
+        0,
+        stored,
+      );
       return b.convert(value, scalarOf(type));
     };
     const write = (value: Inst): void =>
-      void b.intrinsic('storeBuffer', [...operands(), b.convert(value, scalarOf(stored))], 0, VOID);
+      void b.intrinsic(BY_OFFSET.storeBuffer, [...operands(), b.convert(value, scalarOf(stored))], 0, VOID);
     return { type, part, read, write, atomic: (inst) => this.atomic(inst, operands()) };
   }
 
   /** A buffer that ends before its last array starts gives that array no elements. */
   private length({ base }: Offset, { stride }: Layout): Inst {
     const { b } = this;
-    const size = b.intrinsic('bufferSize', [this.block()]);
+    const size = b.intrinsic(BY_OFFSET.bufferSize, [this.block()]);
     const bytes = base === 0 ? size : b.op(Op.sub, b.op(Op.max, size, b.uint(base)), b.uint(base));
     return b.op(Op.div, bytes, b.uint(stride));
   }
@@ -78,7 +83,12 @@ class Block {
     const isWeak = op === Op.atomicCompareExchangeWeak;
     const name = BUFFER_ATOMICS[isWeak ? Op.atomicCompareExchange : op];
     if (!name) throw new Error(`${Op[op]} has no form with an offset`);
-    const old = b.intrinsic(name, [...place, ...values], 0, type === VOID ? VOID : scalarOf(pointer.pointee));
+    const old = b.intrinsic(
+      BY_OFFSET[name],
+      [...place, ...values],
+      0,
+      type === VOID ? VOID : scalarOf(pointer.pointee),
+    );
     return isWeak ? b.construct(type, [old, b.op(Op.eq, old, values[0])]) : old;
   }
 }

@@ -7,12 +7,14 @@
  * which is 0 unless an index is dynamic. The first operand is the variable, which has the interpolation qualifiers, or
  * its element for one vertex in the stages that see several. Built-ins have no location, and stay as they are.
  */
+
 import { firstComponent, locationCount, slotsOf, typePerVertex } from '../../interface/slots.js';
 import { Builder } from '../../ir/builder.js';
 import { mustGet } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, isIo, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { BY_OFFSET } from '../../ir/opcodes/offset-intrinsics.js';
 import { isScalarOrVector, partCount, partType } from '../../ir/type-queries.js';
 import { type ScalarOrVector, type Type, VOID } from '../../ir/types.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
@@ -81,8 +83,8 @@ class Varying {
     const part = (index: Inst): VirtualPointer =>
       index.op === Op.constant ? component(this.inBounds(index, type)) : this.anyComponent(pointer, component, index);
     const load = this.variable.space === 'input' ? 'loadInput' : 'loadOutput';
-    const read = (): Inst => b.intrinsic(load, operands(), start, type);
-    const write = (value: Inst): void => void b.intrinsic('storeOutput', [...operands(), value], start, VOID);
+    const read = (): Inst => b.intrinsic(BY_OFFSET[load], operands(), start, type);
+    const write = (value: Inst): void => void b.intrinsic(BY_OFFSET.storeOutput, [...operands(), value], start, VOID);
     const isSplit = this.options.scalarize && type.kind === 'vector';
     const pointer: VirtualPointer = isSplit ? { type, part, cell } : { type, part, cell, read, write };
     return pointer;

@@ -1,6 +1,6 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
-import { BY_OFFSET } from '../../ir/opcodes/intrinsics.js';
+import { BY_OFFSET } from '../../ir/opcodes/offset-intrinsics.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import { legalizeForCpu } from '../cpu-schedule.js';

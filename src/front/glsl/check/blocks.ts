@@ -61,11 +61,6 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     );
     return 'storage';
   }
-  if (storage === 'shared') {
-    c.require('compute&EXT_shared_memory_block', span, "a 'shared' block");
-    allowOnly(c, q, "a 'shared' block", ['storage', 'memory'], ['packing', 'order', 'align']);
-    return 'workgroup';
-  }
   if (storage !== 'uniform') c.fail(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
   c.require(UNIFORM_BLOCKS, span, 'a uniform block');
   if (layout?.push_constant) {

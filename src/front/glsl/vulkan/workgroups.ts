@@ -1,5 +1,7 @@
 /** The extensions that change a workgroup's invocations and its memory. */
+
 import { NO_SPAN } from '../../../source/files.js';
+import { allowOnly } from '../check/qualifiers.js';
 import { COMPUTE_DERIVATIVES } from '../language/gates.js';
 import type { Feature } from './feature.js';
 
@@ -22,10 +24,15 @@ export const DERIVATIVE_GROUPS: Feature = {
   },
 };
 
-/** `check/blocks.ts` declares the blocks. */
 export const SHARED_BLOCKS: Feature = {
   extensions: 'EXT_shared_memory_block',
   capability: 'workgroupLayouts',
+  spaceOf(c, q, type) {
+    if (type || q.storage !== 'shared') return undefined;
+    c.require('compute&EXT_shared_memory_block', q.span, "a 'shared' block");
+    allowOnly(c, q, "a 'shared' block", ['storage', 'memory'], ['packing', 'order', 'align']);
+    return 'workgroup';
+  },
   checkStage(_, variables, diagnostics) {
     const shared = variables.filter(({ space }) => space === 'workgroup');
     const loose = shared.find(({ global }) => !global?.block);

@@ -2,7 +2,7 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { WgslIntrinsic } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import * as Ir from '../../../ir/types.js';
 import { bytesOf, conversion, operations, type Recipe } from '../../shared/recipes.js';
@@ -69,7 +69,7 @@ function packClamped(low: number, high: number): Recipe {
 }
 
 /** A function that stays whole for a target that has it as an intrinsic, since hardware may have an instruction. */
-function native(intrinsic: CoreIntrinsic, signature: string, recipe: Recipe, scalars = FIXED): Row {
+function native(intrinsic: WgslIntrinsic, signature: string, recipe: Recipe, scalars = FIXED): Row {
   return [intrinsic, family(signature, scalars, { recipe, isConst: true, intrinsic })];
 }
 

@@ -1,5 +1,5 @@
 /** The built-in functions that give a type to the bytes of a `buffer`. */
-import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
+import { WGSL_ROWS, type WgslIntrinsic } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import type { Recipe } from '../../shared/recipes.js';
 import { isHostShareable, typeName } from '../types/queries.js';
 import { type BufferType, pointerTo, Trait, type Type, U32 } from '../types/types.js';
@@ -33,9 +33,9 @@ function fitsIn(buffer: BufferType, type: Type): Check {
 }
 
 const viewRecipe =
-  (name: CoreIntrinsic): Recipe =>
+  (name: WgslIntrinsic): Recipe =>
   (b, args, type) =>
-    b.intrinsic(name, args, 0, type);
+    b.intrinsic(WGSL_ROWS[name], args, 0, type);
 
 /** The family of `bufferView`, or if the view has a size that of `bufferArrayView`. */
 function viewing(hasSize: boolean): Family {

@@ -1,6 +1,6 @@
 /** The rows of the table of built-ins. A name has one or more families, and each offers overloads for a call. */
 import type { Stage } from '../../../ir/interface.js';
-import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { WgslIntrinsic } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Recipe } from '../../shared/recipes.js';
@@ -36,7 +36,7 @@ export interface Meaning {
   readonly extension?: Extension;
   readonly stages?: readonly Stage[];
   readonly constantParameters?: number;
-  readonly intrinsic?: CoreIntrinsic;
+  readonly intrinsic?: WgslIntrinsic;
 }
 
 export interface Candidate extends Signature {

@@ -1,7 +1,9 @@
 /** Emits IR for expressions. Operands are evaluated from left to right, and a reference or a pointer is an IR pointer. */
+
 import { Flag, type Inst, isConstantWhere } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { evaluate } from '../../../ir/opcodes/table.js';
+import { WGSL_ROWS } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import { isAggregate, partCount } from '../../../ir/type-queries.js';
 import type { Span } from '../../../source/files.js';
 import { type Expr, type ExprOf, Kind, Phase, type VariableSymbol } from '../tree/expressions.js';
@@ -52,7 +54,8 @@ export function emitOverload(e: Emitter, overload: Overload, args: Inst[], span:
   const { name, recipe, intrinsic, result } = overload;
   b.span = span;
   const type = e.types.of(result);
-  if (intrinsic && target.intrinsics?.[intrinsic] && !b.isBuildingFormula) return b.intrinsic(intrinsic, args, 0, type);
+  if (intrinsic && target.intrinsics?.[intrinsic] && !b.isBuildingFormula)
+    return b.intrinsic(WGSL_ROWS[intrinsic], args, 0, type);
   return recipe ? recipe(b, args, type) : e.refuse(`'${name}' is not supported`);
 }
 
@@ -114,7 +117,7 @@ function emitOther(e: Emitter, expr: Expr): Inst {
       // Only a pointer to a buffer may differ in type from its parameter.
       for (let i = 0; i < args.length; i++)
         if (args[i].type !== callee.params[i].type)
-          args[i] = b.intrinsic('narrowBuffer', [args[i]], 0, callee.params[i].type);
+          args[i] = b.intrinsic(WGSL_ROWS.narrowBuffer, [args[i]], 0, callee.params[i].type);
       return b.call(callee, args);
     }
     default:

@@ -1,6 +1,6 @@
 /** What the checker, the analyses and the emitter know of a resolved operator, constructor or built-in function. */
 import type { Stage } from '../../../ir/interface.js';
-import type { CoreIntrinsic } from '../../../ir/opcodes/intrinsics.js';
+import type { WgslIntrinsic } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Recipe } from '../../shared/recipes.js';
@@ -55,5 +55,5 @@ export interface Overload {
   /** Builds the IR, with no guards. The functions on buffers have none, since they depend on the buffer's variable. */
   readonly recipe: Recipe | undefined;
   /** For a target that has this intrinsic, it replaces the recipe. */
-  readonly intrinsic: CoreIntrinsic | undefined;
+  readonly intrinsic: WgslIntrinsic | undefined;
 }

@@ -8,6 +8,7 @@
  * A texture that is paired with a sampler must be filterable, so a lost pair comes back as a lookup whose result is
  * dropped. An override comes back only if a pipeline must then give it a value.
  */
+
 import { findMentions } from '../../../analysis/static-use.js';
 import { overridesBehind } from '../../../interface/sizes.js';
 import { Builder } from '../../../ir/builder.js';
@@ -17,6 +18,7 @@ import type { EntryPoint, Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { coordinateCount } from '../../../ir/opcodes/images.js';
+import { WGSL_ROWS } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import type { StaticUse } from '../../../ir/signature.js';
 import { F32, type Override, vectorOf, withUsage } from '../../../ir/types.js';
 import type { Pass } from '../../../pass/pass.js';
@@ -32,7 +34,7 @@ export function keepStaticUse(module: Module): boolean {
     const left = mustGet(mentions, fn);
     const b = new Builder(module, startOf(fn.body));
     b.span = fn.span;
-    const mention = (value: Inst): void => void b.intrinsic('mention', [value]);
+    const mention = (value: Inst): void => void b.intrinsic(WGSL_ROWS.mention, [value]);
     for (const [texture, sampler] of staticUse.samplings) {
       if (left.pairs(texture.pointer, sampler.pointer)) continue;
       mention(lookUp(b, texture, sampler));
