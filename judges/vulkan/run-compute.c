@@ -5,6 +5,7 @@
  *   the module;  the entry point's name, ended by a zero byte;  the id and the value of each specialization constant;
  *   the workgroups along x, y and z;  a `Slot` for each buffer;  and then the contents of each buffer.
  *
+ * A buffer that `holdsAddresses` starts with the device address of each buffer up to itself, which overwrite its contents.
  * After each job, the buffers that are marked as results go to standard output. Any failure ends the program.
  * The argument `cooperative-matrices` enables that extension.
  */
@@ -13,7 +14,7 @@
 #define SETS 4
 
 typedef struct {
-  uint32_t set, binding, isUniform, isResult;
+  uint32_t set, binding, isUniform, isResult, holdsAddresses;
 } Slot;
 
 static VkDescriptorType typeOf(Slot slot) {
@@ -59,13 +60,14 @@ static VkDescriptorPool createPool(uint32_t count) {
 }
 
 /* Reads the buffer's contents from the input, and gives the memory that holds them. */
-static Words bindBuffer(const VkDescriptorSet *sets, Slot slot) {
+static Words bindBuffer(const VkDescriptorSet *sets, Slot slot, VkDeviceAddress *address) {
   Words contents = readWords();
   Buffer buffer = createBuffer(contents);
   VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = sets[slot.set], .dstBinding = slot.binding,
                                 .descriptorCount = 1, .descriptorType = typeOf(slot),
                                 .pBufferInfo = &(VkDescriptorBufferInfo){buffer.handle, 0, VK_WHOLE_SIZE}};
   vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+  *address = vkGetBufferDeviceAddress(device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer.handle});
   free(contents.data);
   return (Words){contents.length, buffer.mapped};
 }
@@ -82,7 +84,11 @@ static void runJob(Words code, Words name, Words constants, Words groups, const 
   VkDescriptorSetAllocateInfo allocation = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, SETS, setLayouts};
   CHECK(vkAllocateDescriptorSets(device, &allocation, sets));
   Words buffers[count + 1];
-  for (uint32_t i = 0; i < count; i++) buffers[i] = bindBuffer(sets, slots[i]);
+  VkDeviceAddress addresses[count + 1];
+  for (uint32_t i = 0; i < count; i++) {
+    buffers[i] = bindBuffer(sets, slots[i], &addresses[i]);
+    if (slots[i].holdsAddresses) memcpy(buffers[i].data, addresses, (i + 1) * sizeof *addresses);
+  }
   VkPipeline pipeline = createPipeline(layout, code, name, constants);
 
   VkCommandBuffer commands = beginCommands();

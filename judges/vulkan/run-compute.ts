@@ -10,6 +10,8 @@ export interface ComputeJob {
   input: Uint32Array;
   /** The length of binding 1, which starts as zeros. */
   outputWords: number;
+  /** The length of a binding 2, which starts with the device addresses of bindings 0, 1 and 2, and then has zeros. */
+  addressWords?: number;
 }
 
 export interface Dispatch {
@@ -19,13 +21,26 @@ export interface Dispatch {
   constants: readonly (readonly [number, number])[];
   workgroups: readonly number[];
   /** The buffers. The words of those that are results come back, one after another. */
-  buffers: readonly { set: number; binding: number; isUniform: boolean; isResult: boolean; words: Uint32Array }[];
+  buffers: readonly {
+    set: number;
+    binding: number;
+    isUniform: boolean;
+    isResult: boolean;
+    holdsAddresses?: boolean;
+    words: Uint32Array;
+  }[];
 }
 
 function encodeDispatch({ code, entryPoint, constants, workgroups, buffers }: Dispatch): EncodedJob {
   const name = new Uint8Array(4 * (Buffer.byteLength(entryPoint) + 1));
   new TextEncoder().encodeInto(entryPoint, name);
-  const slots = buffers.flatMap(({ set, binding, isUniform, isResult }) => [set, binding, +isUniform, +isResult]);
+  const slots = buffers.flatMap(({ set, binding, isUniform, isResult, holdsAddresses = false }) => [
+    set,
+    binding,
+    +isUniform,
+    +isResult,
+    +holdsAddresses,
+  ]);
   const contents = buffers.map(({ words }) => words);
   return {
     input: encodeLists([code, new Uint32Array(name.buffer), constants.flat(), workgroups, slots, ...contents]),
@@ -33,11 +48,14 @@ function encodeDispatch({ code, entryPoint, constants, workgroups, buffers }: Di
   };
 }
 
-function dispatchOf({ code, constants = [], input, outputWords }: ComputeJob): Dispatch {
+function dispatchOf({ code, constants = [], input, outputWords, addressWords }: ComputeJob): Dispatch {
   const storage = { set: 0, isUniform: false };
   const buffers = [
     { ...storage, binding: 0, isResult: false, words: input },
     { ...storage, binding: 1, isResult: true, words: new Uint32Array(outputWords) },
+    ...(addressWords
+      ? [{ ...storage, binding: 2, isResult: false, holdsAddresses: true, words: new Uint32Array(addressWords) }]
+      : []),
   ];
   return { code, entryPoint: 'main', constants: [...constants.entries()], workgroups: [1, 1, 1], buffers };
 }
