@@ -21,7 +21,7 @@ function baseOf(index: Inst): Inst | undefined {
 }
 
 function offsetOf(index: Inst): number {
-  return baseOf(index) === index ? 0 : (index.op === Op.constant ? index : index.args[1]).number | 0;
+  return baseOf(index) === index ? 0 : Number((index.op === Op.constant ? index : index.args[1]).value) | 0;
 }
 
 /** Whether two indices are provably different, as are 0 and 1, or `i` and `i + 1`. */

@@ -22,7 +22,7 @@ import { type CoreIntrinsic, INTRINSICS } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { packSwizzle, swizzleAt } from './swizzle.js';
 import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
-import { BOOL, I32, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
+import { BOOL, I32, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf, I64 } from './types.js';
 import { partsOf } from './values.js';
 
 /**
@@ -212,7 +212,7 @@ export class Builder {
   }
 
   access(pointer: Inst, index: Inst | number): Inst {
-    const known = typeof index === 'number' ? index : (constantIndex(index) ?? index);
+    const known = typeof index === 'number' || index.type === I64 ? index : (constantIndex(index) ?? index);
     const type = pointerTo(pointer.space, partType(pointer.pointee, typeof known === 'number' ? known : 0));
     return this.emit(Op.access, type, [pointer, typeof known === 'number' ? this.int(known) : known]);
   }

@@ -5,7 +5,7 @@ import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
 import { holdsRayQuery, isIndexable, partCount, partType } from '../../ir/type-queries.js';
-import { type Type, U32, VOID } from '../../ir/types.js';
+import { type Type, U32, VOID, I64 } from '../../ir/types.js';
 import { Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { neighbourAt, physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
@@ -15,6 +15,7 @@ import { addressOfPart, advanceByElements, asData, dereference, distance } from 
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
+import { takesWideIndex } from '../../ir/opcodes/memory.js';
 
 function variable(r: Reader): Inst {
   const { binary, b } = r;
@@ -28,7 +29,8 @@ function variable(r: Reader): Inst {
   return local;
 }
 
-function checkedIndex(r: Reader, whole: Type, i: number): Inst {
+function checkedIndex(r: Reader, whole: Type, i: number, pointer: Inst | undefined): Inst {
+  if (pointer && takesWideIndex(pointer.type) && r.value(i).type.scalar?.bits === 64) return r.as(i, I64);
   const index = r.index(i);
   if (whole.kind === 'struct' ? !whole.members[constantIndex(index) ?? -1] : !isIndexable(whole))
     r.binary.invalid(`${r.binary.name} names no part of ${typeName(whole)}`);
@@ -74,7 +76,7 @@ function accessChain(movesFirst: boolean): Handler {
     if (base.ir.kind === 'address') pointer = movesFirst ? neighbourAt(r, 3) : physicalPointer(r, 3);
     else if (!block) pointer = movesFirst ? sibling(r, r.value(3), type) : r.value(3);
     for (let i = movesFirst ? 5 : 4; i < binary.length; i++) {
-      const index = checkedIndex(r, type, i);
+      const index = checkedIndex(r, type, i, pointer);
       const member = type.kind === 'struct' ? index.number : 0;
       if (pointer) pointer = step(r, pointer, type, index);
       else if (type.kind === 'array') block = { members: (block as SplitBlock).members, vertex: index };

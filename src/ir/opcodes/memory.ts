@@ -30,6 +30,10 @@ const isAddress = ({ kind }: Type): boolean => kind === 'address';
 const isPhysical = (type: Type): type is PointerType => isPointer(type) && type.space === 'physical';
 const fitsAddress = (type: Type): boolean => isAddress(type) || type === U64 || type === vectorOf(U32, 2);
 
+export function takesWideIndex(pointer: Type): boolean {
+  return isPhysical(pointer) && isRuntimeSized(pointer);
+}
+
 /** Returns the scalar type that a pointer to a scalar or to an atomic points to. */
 function cell(pointer: Type): Type {
   const type = pointee(pointer);
@@ -67,13 +71,13 @@ export const MEMORY = {
   },
   /**
    * Operands: pointer, index. Returns a pointer to that part of a composite. The index into a struct must be a
-   * constant.
+   * constant. That into a runtime-sized `physical` array may be an `i64`, since no binding limits its size.
    */
   [Op.access]: {
     accepts: ([base, index, extra], result) =>
       !extra &&
       isPointer(base) &&
-      isIndex(index) &&
+      (isIndex(index) || (index === I64 && takesWideIndex(base))) &&
       isPointer(result) &&
       result.space === base.space &&
       hasPart(base.pointee, result.pointee),

@@ -91,6 +91,12 @@ function isStructural({ op, type }: Inst): boolean {
   );
 }
 
+/** Memory behind an address keeps its type, and so does a 64-bit index into it. */
+function isBehindAddress(op: Op, [, index]: readonly Type[], scalars: readonly ScalarType[]): boolean {
+  const isIndexed = op === Op.access || op === Op.offsetAddress;
+  return op === Op.dereference || (isIndexed && scalars.some((scalar) => scalar === index));
+}
+
 export function represent(
   module: Module,
   scalars: readonly ScalarType[],
@@ -137,6 +143,7 @@ export function represent(
     const { op, imm, type, payload, flags } = inst;
     resolveOperands(inst);
     inst.args = inst.args.map(heldOperand);
+    if (isBehindAddress(op, operandTypes, scalars)) refuse(inst, [type, ...operandTypes], scalars, report);
     if (isStructural(inst)) {
       inst.type = held(type);
       continue;
@@ -158,7 +165,7 @@ export function represent(
 
 function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], report: Reporter): never {
   const scalar = scalars.find((one) => types.some((type) => type.scalars & one.scalars)) as ScalarType;
-  const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : `'${Op[op]}' for`;
+  const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : hasTrait(op, Trait.memory) ? 'buffer references with' : `'${Op[op]}' for`;
   return report.diagnostics.fatal(
     span,
     `${report.targetName} has no ${what} '${glslTypeName(scalar)}'`,

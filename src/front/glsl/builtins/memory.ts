@@ -74,7 +74,7 @@ function atomicFamilies(atomic: Atomic): Family[] {
     const where = (gate: Gate): Gate => (scoped ? inStage(MEMORY_SCOPES, gate) : gate);
     return [
       family(signature, [U32, I32], where(`${gates.STORAGE_BLOCKS} ${gates.COMPUTE}`), recipes, traits),
-      family(signature, [U64, I64], where('EXT_shader_atomic_int64'), recipes, traits),
+      family(signature, [U64, I64], scoped ? MEMORY_SCOPES : 'EXT_shader_atomic_int64', recipes, traits),
       family(signature, atomic.floats ? [F32, F64, F16] : [], where('EXT_shader_atomic_float'), recipes, traits),
     ];
   });

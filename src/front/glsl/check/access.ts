@@ -2,7 +2,7 @@
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger, partCount, partType, scalarOf } from '../../../ir/type-queries.js';
-import { I32, innermostElement, type StructType, U32, vectorOf } from '../../../ir/types.js';
+import { I32, innermostElement, type StructType, U32, vectorOf, I64 } from '../../../ir/types.js';
 import { componentsOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -135,7 +135,9 @@ export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   if (known !== undefined && base.kind === Kind.constant)
     return constant(partType(type, 0), partsOf(base.detail)[known], span);
   if (!written.isConstant && type.kind === 'array') checkDynamicIndex(c, base, written.span);
-  const position = convert(written, scalarOf(written.type).class === 'int' ? I32 : U32);
+  const { bits, class: kind } = scalarOf(written.type);
+  const isWide = bits === 64 && type.length === 0 && isBehindReference(base);
+  const position = convert(written, isWide ? I64 : kind === 'int' ? I32 : U32);
   return node(Kind.index, partType(type, 0), span, [base, position], null);
 }
 

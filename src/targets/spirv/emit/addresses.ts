@@ -4,7 +4,7 @@ import { partLayout } from '../../../ir/layout.js';
 import { constantIndex, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { containsType } from '../../../ir/type-queries.js';
-import { type Type, U64 } from '../../../ir/types.js';
+import { type Type, U64, I64 } from '../../../ir/types.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 import type { Writer, Writers } from './code.js';
 
@@ -22,7 +22,7 @@ export function alignmentOf(pointer: Inst): number {
   let offset = 0;
   let strides = align;
   for (const index of indicesOf(pointer)) {
-    const known = constantIndex(index);
+    const known = index.type === I64 ? undefined : constantIndex(index);
     const part = partLayout(layout, known ?? 0);
     if (known === undefined) strides |= layout.stride;
     offset += part.offset;

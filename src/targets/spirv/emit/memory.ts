@@ -12,7 +12,7 @@ import {
   scalarOf,
   withScalar,
 } from '../../../ir/type-queries.js';
-import { ACCELERATION_STRUCTURE, BOOL, scalarType, type Type, U32 } from '../../../ir/types.js';
+import { ACCELERATION_STRUCTURE, BOOL, scalarType, type Type, U32, I64 } from '../../../ir/types.js';
 import { Decoration, Spv, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
 import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
 import { bitsOf, convert } from './arithmetic.js';
@@ -50,7 +50,7 @@ const accessChain: Writer = (code, inst) => {
   let step = inst;
   for (; step.op === Op.access; step = step.args[0]) {
     const [base, index] = step.args;
-    const known = index.op === Op.constant ? withinBounds(base.pointee, index.number) : undefined;
+    const known = index.op === Op.constant && index.type !== I64 ? withinBounds(base.pointee, index.number) : undefined;
     indices.push(known === undefined || known === index.value ? bitsOf(code, index) : code.types.uint(known));
   }
   if (picksNonUniformly(code, inst)) code.sections.decorate(code.id(inst), Decoration.NonUniform);
