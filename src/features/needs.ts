@@ -104,6 +104,7 @@ export function findNeeds(module: Module, visit?: (inst: Inst) => void): Map<Cap
   const finder = new Finder(module);
   finder.note(stageNeed(module.stage), module.span);
   finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.span);
+  finder.note(module.modes.vulkanMemoryModel && 'vulkanMemoryModel', module.span);
   for (const value of module.overrides.values()) finder.value(value.type, value.span);
   for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
   walkModule(module, (inst) => {

@@ -22,7 +22,7 @@ import { type CoreIntrinsic, INTRINSICS } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { packSwizzle, swizzleAt } from './swizzle.js';
 import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
-import { BOOL, I32, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf, I64 } from './types.js';
+import { BOOL, I32, I64, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
 import { partsOf } from './values.js';
 
 /**

@@ -224,6 +224,8 @@ export interface Decorations extends Varying {
   reach?: Reach;
   /** No buffer reference leads to the memory of this storage buffer. */
   restrict?: boolean;
+  /** Another variable may be bound to the same memory. The optimizer assumes so in any case, but a driver does not. */
+  aliased?: boolean;
   /** A hint that accesses to this image are not worth caching. */
   nontemporal?: boolean;
   precision?: Precision;

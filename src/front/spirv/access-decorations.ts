@@ -10,7 +10,8 @@ export function addAccess(decorations: Decorations, kind: Decoration): void {
   else if (kind === Decoration.Restrict) decorations.restrict = true;
   else if (kind === Decoration.Volatile) decorations.coherent = decorations.volatile = true;
   // Memory that another variable may name too can change between two reads, as coherent memory can.
-  else if (kind === Decoration.Coherent || kind === Decoration.Aliased) decorations.coherent = true;
+  else if (kind === Decoration.Aliased) decorations.coherent = decorations.aliased = true;
+  else if (kind === Decoration.Coherent) decorations.coherent = true;
 }
 
 const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Restrict];

@@ -3,9 +3,10 @@ import { isReadOnlySpace } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
+import { takesWideIndex } from '../../ir/opcodes/memory.js';
 import { typeName } from '../../ir/type-name.js';
 import { holdsRayQuery, isIndexable, partCount, partType } from '../../ir/type-queries.js';
-import { type Type, U32, VOID, I64 } from '../../ir/types.js';
+import { I64, type Type, U32, VOID } from '../../ir/types.js';
 import { Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { neighbourAt, physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
@@ -15,7 +16,6 @@ import { addressOfPart, advanceByElements, asData, dereference, distance } from 
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
-import { takesWideIndex } from '../../ir/opcodes/memory.js';
 
 function variable(r: Reader): Inst {
   const { binary, b } = r;

@@ -316,7 +316,7 @@ export class TypeReader {
     const referent = this.part(3);
     const annotations = r.survey.annotationsOf(referent.id);
     const decorations: ReferentDecorations = { layout: this.layouts.ofReferent(referent) };
-    if (referent.ir.kind === 'struct' && annotations.has(Decoration.Block)) {
+    if (referent.ir.kind === 'struct' && (annotations.has(Decoration.Block) || referent.unsized)) {
       decorations.block = referent.ir.name;
       addFromMembers(
         decorations,

@@ -179,6 +179,7 @@ export function noDecorations(): Decorations {
     coherent: undefined,
     volatile: undefined,
     restrict: undefined,
+    aliased: undefined,
     precision: undefined,
     layout: undefined,
     referenced: undefined,

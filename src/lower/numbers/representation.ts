@@ -165,7 +165,13 @@ export function represent(
 
 function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], report: Reporter): never {
   const scalar = scalars.find((one) => types.some((type) => type.scalars & one.scalars)) as ScalarType;
-  const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : hasTrait(op, Trait.memory) ? 'buffer references with' : `'${Op[op]}' for`;
+  const what = isAtomic(op)
+    ? 'atomic operations on'
+    : isImageOperation(op)
+      ? 'images of'
+      : hasTrait(op, Trait.memory)
+        ? 'buffer references with'
+        : `'${Op[op]}' for`;
   return report.diagnostics.fatal(
     span,
     `${report.targetName} has no ${what} '${glslTypeName(scalar)}'`,

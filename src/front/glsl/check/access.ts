@@ -2,7 +2,7 @@
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger, partCount, partType, scalarOf } from '../../../ir/type-queries.js';
-import { I32, innermostElement, type StructType, U32, vectorOf, I64 } from '../../../ir/types.js';
+import { I32, I64, innermostElement, type StructType, U32, vectorOf } from '../../../ir/types.js';
 import { componentsOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';

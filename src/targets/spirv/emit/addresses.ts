@@ -4,7 +4,7 @@ import { partLayout } from '../../../ir/layout.js';
 import { constantIndex, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { containsType } from '../../../ir/type-queries.js';
-import { type Type, U64, I64 } from '../../../ir/types.js';
+import { I64, type Type, U64 } from '../../../ir/types.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 import type { Writer, Writers } from './code.js';
 

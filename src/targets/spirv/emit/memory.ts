@@ -12,7 +12,7 @@ import {
   scalarOf,
   withScalar,
 } from '../../../ir/type-queries.js';
-import { ACCELERATION_STRUCTURE, BOOL, scalarType, type Type, U32, I64 } from '../../../ir/types.js';
+import { ACCELERATION_STRUCTURE, BOOL, I64, scalarType, type Type, U32 } from '../../../ir/types.js';
 import { Decoration, Spv, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
 import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
 import { bitsOf, convert } from './arithmetic.js';

@@ -152,6 +152,7 @@ export class Variables {
       decorate(Decoration.DescriptorSet, set);
       decorate(Decoration.Binding, binding);
     }
+    if (decorations.aliased) decorate(Decoration.Aliased);
     const isAttachment = (part: Type): boolean => part.kind === 'image' && part.dim === 'subpass';
     if (attachment !== undefined && containsType(type, isAttachment))
       decorate(Decoration.InputAttachmentIndex, attachment);
@@ -196,7 +197,7 @@ export class Variables {
       const { invariant, sampling, volatile } = decorations;
       // The arrays of indices are per primitive without saying so.
       const perPrimitive = decorations.perPrimitive && !builtin.endsWith('Indices');
-      if (volatile) decorate(Decoration.Volatile);
+      if (volatile && !sections.hasVulkanModel) decorate(Decoration.Volatile);
       this.qualify({ invariant, sampling, patch, perPrimitive }, type, space, decorate);
     } else if (block || qualifiesMembers(type)) {
       const placesMembers = memberLocations(asStruct(innermostElement(type)), location) !== undefined;
