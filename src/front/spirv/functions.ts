@@ -17,7 +17,7 @@ import { readFlowGraph } from './flow-graph.js';
 import { loadFrom } from './memory.js';
 import type { Reader, SpirvType } from './reader.js';
 import { isPlainData } from './scope.js';
-import { ADDRESS } from './types.js';
+import { VARIABLE_POINTER } from './types.js';
 
 /** How a callee rebuilds one of its declared parameters. A number is the index of a parameter of the IR function. */
 interface Passing {
@@ -56,7 +56,7 @@ function keyOf(id: number, args: readonly Inst[], passings: readonly Passing[]):
 
 /** Whether the declared parameter implies this type. An image may come combined, and a pointer as an address. */
 function isUsual(type: Type): boolean {
-  return type !== ADDRESS && (type.kind === 'pointer' || isPlainData(type));
+  return type !== VARIABLE_POINTER && (type.kind === 'pointer' || isPlainData(type));
 }
 
 export class FunctionReader {

@@ -14,7 +14,7 @@ import { reshape } from './composites.js';
 import { afterAccess, noteAccess } from './memory-access.js';
 import { addressOfPart, advanceByElements, asData, dereference, distance } from './pointers.js';
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
-import { ADDRESS } from './types.js';
+import { VARIABLE_POINTER } from './types.js';
 import { unlegalized } from './variable-rules.js';
 
 function variable(r: Reader): Inst {
@@ -40,7 +40,7 @@ function checkedIndex(r: Reader, whole: Type, i: number, pointer: Inst | undefin
 /** Applies one index of an access chain to an IR pointer, a variable pointer, or a value that holds images. */
 function step(r: Reader, pointer: Inst, whole: Type, index: Inst): Inst {
   if (pointer.type.kind === 'pointer') return r.b.access(pointer, index);
-  return pointer.type === ADDRESS ? addressOfPart(r, pointer, whole, index) : r.b.extract(pointer, index);
+  return pointer.type === VARIABLE_POINTER ? addressOfPart(r, pointer, whole, index) : r.b.extract(pointer, index);
 }
 
 function blockAt({ blocks, binary }: Reader, i: number): SplitBlock | undefined {
@@ -60,7 +60,7 @@ function sibling(r: Reader, base: Inst, element: Type): Inst {
   const count = r.index(4);
   if (constantIndex(count) === 0) return base;
   if (base.op !== Op.access || base.args[0].pointee.kind !== 'array')
-    return advanceByElements(r, b.cast(asData(r, base), ADDRESS), count, element);
+    return advanceByElements(r, b.cast(asData(r, base), VARIABLE_POINTER), count, element);
   const [array, index] = base.args;
   return b.access(array, b.op(Op.add, b.cast(index, count.type), count));
 }
@@ -122,7 +122,7 @@ export function loadFrom(r: Reader, i: number, maskAt = r.binary.length): Inst {
   if (block) return loadBlock(r, block, ir);
   if (opaque) {
     const pointer = r.value(i);
-    if (pointer.type === ADDRESS) throw new Unsupported('choosing between images or samplers at run time');
+    if (pointer.type === VARIABLE_POINTER) throw new Unsupported('choosing between images or samplers at run time');
     return pointer.type.kind === 'pointer' ? b.load(pointer) : pointer;
   }
   const loaded = dereference(r, i, false, (pointer) => {
@@ -144,7 +144,7 @@ export function storeTo(r: Reader, i: number, value: Inst, maskAt = r.binary.len
 function plainPath(r: Reader, i: number, type: Type, maskAt: number): Inst | undefined {
   const pointer = r.values[r.binary.word(i)];
   const fits = pointer?.type.kind === 'pointer' && pointer.type.pointee === type && pointer.type.space !== 'texel';
-  return fits && type !== ADDRESS && r.binary.length === maskAt ? r.value(i) : undefined;
+  return fits && type !== VARIABLE_POINTER && r.binary.length === maskAt ? r.value(i) : undefined;
 }
 
 function load(r: Reader): Inst {
@@ -180,7 +180,7 @@ function arrayLength(r: Reader): Inst {
 }
 
 function addresses(r: Reader): Inst[] {
-  return [3, 4].map((i) => r.b.cast(asData(r, r.value(i)), ADDRESS));
+  return [3, 4].map((i) => r.b.cast(asData(r, r.value(i)), VARIABLE_POINTER));
 }
 
 export const MEMORY: Handlers = {

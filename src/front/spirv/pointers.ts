@@ -13,7 +13,7 @@ import { I32, type Type, U32, VOID } from '../../ir/types.js';
 import { physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
-import { ADDRESS } from './types.js';
+import { VARIABLE_POINTER } from './types.js';
 
 export function isWritable({ space }: Inst): boolean {
   return !isReadOnlySpace(space);
@@ -37,7 +37,7 @@ function memberStart(struct: Type, member: number): number {
 
 function advance({ b }: Reader, address: Inst, count: Inst, scalars: number): Inst {
   const distance = b.op(Op.mul, b.convert(count, U32), b.uint(scalars));
-  return b.construct(ADDRESS, [b.extract(address, 0), b.op(Op.add, b.extract(address, 1), distance)]);
+  return b.construct(VARIABLE_POINTER, [b.extract(address, 0), b.op(Op.add, b.extract(address, 1), distance)]);
 }
 
 export function advanceByElements(r: Reader, address: Inst, count: Inst, element: Type): Inst {
@@ -60,7 +60,7 @@ export function asData(r: Reader, value: Inst): Inst {
   if (value.type.kind !== 'pointer') return value;
   if (value.op === Op.access) return addressOfPart(r, asData(r, value.args[0]), value.args[0].pointee, value.args[1]);
   if (value.op !== Op.global) r.binary.invalid('a pointer to a local variable cannot be chosen or kept at run time');
-  return r.module.constant(ADDRESS, [numberOf(value), 0]);
+  return r.module.constant(VARIABLE_POINTER, [numberOf(value), 0]);
 }
 
 type Use = (pointer: Inst) => Inst;
@@ -77,7 +77,7 @@ export function dereference(r: Reader, i: number, writes: boolean, use: Use): In
 function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean, use: Use): Inst | undefined {
   const { b, binary } = r;
   const target = r.pointerType(i).parts[0].ir;
-  if (pointer.type !== ADDRESS) b.mismatch([pointer.type]);
+  if (pointer.type !== VARIABLE_POINTER) b.mismatch([pointer.type]);
   const holdsTarget = (type: Type): boolean => containsType(type, (part) => part === target);
 
   /** Builds a chain of branches that takes the first option whose test holds, or else the last. */

@@ -19,7 +19,7 @@ import type { Survey } from './survey.js';
 /** A type as the module declares it. Several may share one IR type, since IR types have no layout. */
 export interface SpirvType {
   readonly id: number;
-  /** The IR type. For a logical pointer this is `ADDRESS`, the representation of a variable pointer. */
+  /** The IR type. For a logical pointer this is `VARIABLE_POINTER`. */
   readonly ir: Type;
   /** The members of a struct, the element of an array, or what a pointer points to. */
   readonly parts: readonly SpirvType[];

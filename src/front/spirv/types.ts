@@ -48,7 +48,7 @@ import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
 
 /** A variable pointer: the id of the variable, and the number of scalars in it that come before what is pointed to. */
-export const ADDRESS = vectorOf(U32, 2);
+export const VARIABLE_POINTER = vectorOf(U32, 2);
 
 /** No target has empty structs, so one gets a member that nothing uses. */
 const PLACEHOLDER: Member = { name: 'unused', type: U32 };
@@ -293,7 +293,7 @@ export class TypeReader {
     if (storageClass === StorageClass.PhysicalStorageBuffer) return this.physicalPointer();
     if (storageClass > StorageClass.StorageBuffer && !Object.values(RAY_STORAGE_CLASSES).includes(storageClass))
       throw unsupported('StorageClass', storageClass, 'storage class');
-    return this.made(ADDRESS, [this.part(3)], ADDRESS.length, storageClass);
+    return this.made(VARIABLE_POINTER, [this.part(3)], VARIABLE_POINTER.length, storageClass);
   }
 
   /** Declares an address, which refers to nothing until its `OpTypePointer` comes. It is named after its referent. */

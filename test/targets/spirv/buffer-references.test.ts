@@ -114,10 +114,7 @@ it('computes the size of a referent as a constant', () => {
 });
 
 it('keeps all 64 bits of an index', () => {
-  const source = shader(
-    'layout(buffer_reference) buffer Many { uint at[]; };',
-    'Many(p).at[uint64_t(n) << 20] = 1;',
-  );
+  const source = shader('layout(buffer_reference) buffer Many { uint at[]; };', 'Many(p).at[uint64_t(n) << 20] = 1;');
   for (const input of [source, build(source).code])
     expect(new Decoded(build(input).code).code.filter((name) => name.endsWith('Convert'))).toEqual(['UConvert']);
 });
