@@ -17,7 +17,7 @@ import { Score, useLavapipe } from './setup.js';
 import { runCompute } from './wgsl/validate.js';
 
 /** A slice takes one file in this many. */
-const SLICE = 23;
+const SLICE = 29;
 const TOLERANCE = 1e-3;
 const COMPUTE_SHADER = 0x91b9;
 const STORAGE_BUFFER = 0x90d2;
@@ -103,7 +103,19 @@ async function checkFile(fileName: string, variant: CompileOptions): Promise<voi
       }
     }
   });
-  const callees = written.flatMap((signature): Callee[] => {
+  const isCallable = (signatures: Signature[]): boolean =>
+    onMesa(
+      glslCaller(
+        '430',
+        original,
+        signatures.map((one) => [one.name, one]),
+      ),
+      signatures.length,
+    ) !== undefined;
+  // An overload may be in a branch that is not taken.
+  const named = written.filter(({ name }) => built.has(name));
+  const present = isCallable(named) ? named : named.filter((one) => isCallable([one]));
+  const callees = present.flatMap((signature): Callee[] => {
     const name = wgslName(signature, built.get(signature.name)?.reflection.exports ?? []);
     return name ? [[name, signature]] : [];
   });

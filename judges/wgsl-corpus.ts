@@ -91,7 +91,10 @@ async function checkFile({ path, file }: WgslFile): Promise<void> {
 function checkSizes(files: readonly WgslFile[]): void {
   let [ours, theirs] = [0, 0];
   for (const { path, file, miniray = 0 } of files) {
-    ours += gzipSync(compile(readFileSync(file, 'utf8'), { fileName: path, minify: true }).code, { level: 9 }).length;
+    // miniray drops licences, so neither side has them.
+    ours += gzipSync(compile(readFileSync(file, 'utf8'), { fileName: path, minify: true, comments: 'none' }).code, {
+      level: 9,
+    }).length;
     theirs += miniray;
   }
   const ratio = ours / theirs;

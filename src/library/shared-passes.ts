@@ -33,6 +33,7 @@ import { GUARD_OPERATIONS } from '../lower/guards/guard-operations.js';
 import { GUARD_TEXELS } from '../lower/guards/guard-texels.js';
 import { addGuards } from '../lower/guards/schedule.js';
 import { ZERO_WORKGROUP_MEMORY } from '../lower/guards/zero-workgroup-memory.js';
+import { COMBINE_PARAMETERS } from '../lower/images/combine-parameters.js';
 import { COMBINE_SAMPLERS } from '../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
@@ -121,6 +122,7 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   LOWER_NOPERSPECTIVE,
   ASSIGN_COLOR_LOCATIONS,
   BUILD_DEFAULT_UNIFORM_BLOCK,
+  COMBINE_PARAMETERS,
   COMBINE_SAMPLERS,
   DEFER_DEMOTION,
   DEFER_RETURNS,

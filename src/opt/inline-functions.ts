@@ -155,16 +155,16 @@ function summarize(fn: Func): Summary {
 }
 
 /**
- * Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. What a tiny function
- * reads once needs no name: `luma(texel(uv))` reads better as `texel(uv).g` than as two statements.
+ * Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. The operand of a
+ * function of one operation needs no name: `luma(texel(uv))` reads better as `texel(uv).g` than as two statements.
  */
 function inheritNames(call: Inst, { size }: Summary): void {
   const { args, callee } = call;
-  const isTiny = size <= TINY;
-  if (isTiny) countUses(callee);
+  const isOneOperation = size <= 2;
+  if (isOneOperation) countUses(callee);
   for (let i = 0; i < args.length; i++) {
     const isComputed = args[i].op !== Op.call && !hasTrait(args[i].op, Trait.leaf | Trait.memory | Trait.regroup);
-    if (isComputed && !(isTiny && callee.params[i].uses === 1)) args[i].suggestName(callee.params[i].name, 0);
+    if (isComputed && !(isOneOperation && callee.params[i].uses === 1)) args[i].suggestName(callee.params[i].name, 0);
   }
   call.name ||= `${callee.name}_result`;
 }

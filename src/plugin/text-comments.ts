@@ -1,17 +1,11 @@
 /** Removes the comments and the blanks that mean nothing from GLSL or WGSL that is not parsed. */
-import { asLines, blankOut, commentRanges, commentsIn } from '../source/comments.js';
+import { blankOut, commentRanges } from '../source/comments.js';
 
 export type TextLanguage = 'glsl' | 'wgsl';
 
 /** Turns comments into spaces, so that every offset stays. */
 export function blankComments(text: string, language: TextLanguage): string {
   return blankOut(text, commentRanges(text, language === 'wgsl'));
-}
-
-/** Lists each of the text's licences once, as lines of comments. */
-export function licencesIn(text: string, language: TextLanguage): string[] {
-  const licences = commentsIn(text, commentRanges(text, language === 'wgsl')).filter(({ isLicence }) => isLicence);
-  return [...new Set(licences.map(({ start, end }) => asLines(text.slice(start, end)).join('\n')))];
 }
 
 const WORD = /[\w.\u0080-\uffff]/;

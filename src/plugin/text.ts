@@ -1,7 +1,8 @@
 /** The target `text`: an import gives a shader's own text with its includes, and nothing is compiled. */
 import { type CompileOptions, OptionError } from '../driver/options.js';
+import { distinct, licencesIn } from '../source/comments.js';
 import type { ShaderFiles } from './shader-files.js';
-import { blankComments, licencesIn, stripText } from './text-comments.js';
+import { blankComments, stripText } from './text-comments.js';
 import { resolveIncludes } from './text-includes.js';
 
 type TextOptions = Pick<CompileOptions, 'language' | 'defines' | 'minify' | 'comments'>;
@@ -26,6 +27,6 @@ export function loadText(path: string, options: TextOptions, files: ShaderFiles)
   const [version, text] = splitVersion(resolveIncludes(source, files.resolver(), language));
   const macros = language === 'glsl' ? macroLines(options.defines) : [];
   if (!options.minify) return [...version, ...macros, text].join('\n');
-  const licences = options.comments === 'none' ? [] : licencesIn(text, language);
+  const licences = options.comments === 'none' ? [] : distinct(licencesIn(text, language === 'wgsl')).flat();
   return [...version, ...licences, ...macros, stripText(text, language)].join('\n');
 }

@@ -3,10 +3,10 @@
 /** The offsets of a comment's first character and of the one after its last. */
 export type CommentRange = readonly [start: number, end: number];
 
-/** With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, which has strings. */
+/** With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, in which a backslash continues a line. A path in quotes may hold two slashes in either. */
 export function commentRanges(text: string, nests: boolean): CommentRange[] {
-  const opening = nests ? /\/[*/]/g : /\/[*/]|"[^"\r\n]*"/g;
-  const lineEnd = nests ? /[\n-\r\u0085\u2028\u2029]/g : /[\r\n]/g;
+  const opening = /\/[*/]|"[^"\r\n]*"/g;
+  const lineEnd = nests ? /[\n-\r\u0085\u2028\u2029]/g : /(?<!\\\r?)[\r\n]/g;
   const bracket = nests ? /\/\*|\*\//g : /\*\//g;
   const ranges: CommentRange[] = [];
   for (let mark = opening.exec(text); mark; mark = opening.exec(text)) {
@@ -39,7 +39,7 @@ const LICENCE =
   /copyright|licen[cs]e|@preserve|\(c\) *\d{4}|©|\/\*!|\/\/! |all rights|public domain|hereby|warrant[iy]|redistribut/i;
 
 /** Whether a comment is a legal notice or a paragraph of one, or is marked to be kept as minifiers of JavaScript have it. */
-export function isLicence(comment: string): boolean {
+function isLicence(comment: string): boolean {
   return LICENCE.test(comment);
 }
 
@@ -70,6 +70,40 @@ export function commentsIn(text: string, ranges: readonly CommentRange[]): Comme
     since = i;
   }
   return comments;
+}
+
+/**
+ * Takes a licence comment apart if it is a list of fields, as lygia's are. Its authors and its terms are the notice, and
+ * the rest documents the code. Any other licence comment is all notice.
+ */
+export function splitNotice(lines: string[]): { notice: string[]; rest: string[] } {
+  const fields = lines.join('\n').split(/\n(?=\/\/ \w+:)/);
+  const isList = /^\/\/ \w+:/.test(fields[0]) && fields.some((field) => field.startsWith('// license:'));
+  if (!isList) return { notice: lines, rest: [] };
+  const isNotice = (field: string): boolean => /^\/\/ (contributor|author)/.test(field) || isLicence(field);
+  const linesOf = (chosen: string[]): string[] => chosen.flatMap((field) => field.split('\n'));
+  return { notice: linesOf(fields.filter(isNotice)), rest: linesOf(fields.filter((field) => !isNotice(field))) };
+}
+
+/** Returns the lines of each licence in a text. */
+export function licencesIn(text: string, nests: boolean): string[][] {
+  if (!text.includes('/') || !isLicence(text)) return [];
+  const licences: string[][] = [[]];
+  const comments = commentsIn(text, commentRanges(text, nests));
+  for (const [i, { start, end, isLicence }] of comments.entries()) {
+    if (!isLicence) continue;
+    const lines = licences[licences.length - 1];
+    for (const line of splitNotice(asLines(text.slice(start, end))).notice) lines.push(line);
+    // The paragraphs of a licence stay together, even if another licence has some of the same.
+    if (comments[i + 1]?.isLicence && text.slice(end, comments[i + 1].start).trim() === '') lines.push('//');
+    else licences.push([]);
+  }
+  return licences.slice(0, -1);
+}
+
+/** Leaves one copy of a licence that several files repeat. */
+export function distinct(licences: readonly string[][]): string[][] {
+  return [...new Map(licences.map((lines) => [lines.join('\n'), lines])).values()];
 }
 
 /** Whether only blanks precede an offset on its line. */

@@ -147,7 +147,7 @@ describe('what comes with the code', () => {
   it('tells apart two files that are included by one name', async () => {
     const source = shader('color = vec4(A, B, 0, 0);', '#include "k.h"\n#include <k.h>');
     const files = { 'a.frag': source, 'k.h': '#pragma once\n#define A 1', 'i/k.h': '#pragma once\n#define B 2' };
-    expect((await tepui('compile a.frag -Ii', files)).stdout).toContain('vec4f(1.0, 2.0, 0.0, 0.0)');
+    expect((await tepui('compile a.frag -Ii', files)).stdout).toMatch(/A: i32 = 1;\nconst B: i32 = 2;/);
   });
 });
 

@@ -27,8 +27,8 @@ it('is chosen by the extension of the output, or by name', async () => {
 it.each([
   ['compile a.frag --target javascript', 2, "unknown target 'javascript'"],
   ['compile a.frag --target js --config targets.mjs', 2, 'spirv, ir, javascript'],
-  ['compile terrain.glsl --exports all', 2, 'WGSL needs an entry point'],
-  ['compile twice.wgsl --exports all', 2, 'WGSL needs an entry point'],
+  ['compile terrain.glsl --exports all --target spirv', 2, 'needs an entry point'],
+  ['compile twice.wgsl --exports all --target spirv', 2, 'needs an entry point'],
   ['check map.frag --target javascript --config targets.mjs', 1, 'javascript has no images'],
 ])('%s fails', async (line, status, message) => {
   expect(await tepui(line, FILES)).toMatchObject({ status, stderr: expect.stringContaining(message) });

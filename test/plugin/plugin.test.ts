@@ -52,6 +52,17 @@ describe('an import', () => {
     expect(code).toContain('float smooth_;');
   });
 
+  it("of GLSL without main is a library of the file's own functions", () => {
+    const path = project({
+      'noise.glsl':
+        '#include "hash.glsl"\nfloat noise(float x) { return hash(x); }\nfloat noise(vec2 p) { return p.x; }',
+      'hash.glsl': 'float hash(float x) { return fract(x * 7.0); }',
+    });
+    expect(imported(path).reflection.exports).toEqual(['noise_f32', 'noise_vec2f']);
+    expect(imported(path, { target: 'glsl-es' }).reflection.exports).toEqual(['noise', 'noise']);
+    expect(imported(`${path}?exports=hash`).code).toMatch(/^fn hash\(/);
+  });
+
   it('reads and writes SPIR-V', () => {
     const { code } = compile(SHADER, { stage: 'fragment', target: 'spirv' });
     expect(Object.values(imported(project({ 'a.frag': SHADER }), { target: 'spirv' }).code)).toEqual([...code]);
@@ -68,7 +79,7 @@ describe('an import', () => {
     const { code } = imported(`${path}?import&stage=fragment&target=glsl-es&define=A&define=B=1+2`, {
       defines: { C: 4 },
     });
-    expect(code).toMatch(/^#version 300 es.*vec4\(1\.0, 3\.0, 4\.0, 1\.0\)/s);
+    expect(code).toMatch(/^#version 300 es.*A = 1;.*C = 4;.*vec4\(float\(A\), 3\.0, float\(C\), 1\.0\)/s);
     expect(existsSync(`${path}.d.ts`)).toBe(false);
   });
 

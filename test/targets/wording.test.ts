@@ -78,6 +78,13 @@ describe('licences', () => {
     },
   );
 
+  it('leave the other fields of a list with the code', () => {
+    const top = '/*\ncontributors: A\nuse: half(x)\nlicense:\n  - MIT\n*/\nvec4 halve(vec4 x) { return x * 0.5; }';
+    const listed = shader(top, 'color = halve(v);');
+    expect(compiled(listed, { minify: true })).toMatch(/^\/\/ contributors: A\n\/\/ license:\n\/\/ {3}- MIT\n@/);
+    expect(compiled(listed, { optimize: false })).toContain('// use: half(x)\nfn halve(');
+  });
+
   it('survive the IR, and another compilation', () => {
     const { code } = compile(readModule(source, { stage: 'fragment' }), { minify: true });
     expect(compiled(code, { minify: true })).toContain('// Copyright 2020 Zoë\n// MIT\n');

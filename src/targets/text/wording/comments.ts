@@ -1,27 +1,12 @@
 /** Adds the source's comments to a syntax tree: its licences alone, or all of them. */
 import type { SourceText } from '../../../ir/wording.js';
-import { asLines, commentRanges, commentsIn, isLicence } from '../../../source/comments.js';
+import { distinct, licencesIn } from '../../../source/comments.js';
 import type { Commenter } from '../style.js';
 import { preprocessorLine, type SyntaxTree } from '../tree.js';
 import { attachComments } from './attach-comments.js';
 
-/** The lines of each licence in the texts. One that several files repeat is given once. */
-function licencesIn(texts: readonly SourceText[]): string[][] {
-  const licences = new Map<string, string[]>();
-  for (const { file, isWgsl } of texts) {
-    const { text } = file;
-    if (!text.includes('/') || !isLicence(text)) continue;
-    let lines: string[] = [];
-    const comments = commentsIn(text, commentRanges(text, isWgsl));
-    for (const [i, { start, end, isLicence }] of comments.entries()) {
-      if (!isLicence) continue;
-      lines = lines.concat(asLines(text.slice(start, end)));
-      // The paragraphs of a licence stay together, even if another licence has some of the same.
-      if (comments[i + 1]?.isLicence && text.slice(end, comments[i + 1].start).trim() === '') lines.push('//');
-      else licences.set(lines.join('\n'), lines.splice(0));
-    }
-  }
-  return [...licences.values()];
+function licencesOf(texts: readonly SourceText[]): string[][] {
+  return distinct(texts.flatMap(({ file, isWgsl }) => licencesIn(file.text, isWgsl)));
 }
 
 /** Puts comments at the top, but below `#version`, which WebGL wants on the first line. */
@@ -37,10 +22,10 @@ function withHeadings(tree: SyntaxTree, comments: readonly string[][]): SyntaxTr
   ];
 }
 
-export const keepLicences: Commenter = (tree, texts) => withHeadings(tree, licencesIn(texts));
+export const keepLicences: Commenter = (tree, texts) => withHeadings(tree, licencesOf(texts));
 
 export const keepComments: Commenter = (tree, texts, out) => {
   const { remarks, heading } = attachComments(tree, texts);
   out.remarks = remarks;
-  return withHeadings(tree, [...licencesIn(texts), heading]);
+  return withHeadings(tree, [...licencesOf(texts), heading]);
 };

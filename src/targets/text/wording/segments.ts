@@ -3,7 +3,7 @@
  * semicolon or a brace, so it is a statement, a member, or the head of a function, struct or branch.
  */
 import type { SourceText } from '../../../ir/wording.js';
-import { asLines, blankOut, commentRanges, commentsIn, startsLine } from '../../../source/comments.js';
+import { asLines, blankOut, commentRanges, commentsIn, splitNotice, startsLine } from '../../../source/comments.js';
 import type { Span } from '../../../source/files.js';
 
 export interface Segment {
@@ -36,7 +36,8 @@ export function segmentsOf({ file: { text, base }, isWgsl }: SourceText): Segmen
     let after = start;
     for (; comments[next]?.start < end; next++) {
       const comment = comments[next];
-      const lines = comment.isLicence ? [] : asLines(text.slice(comment.start, comment.end));
+      const whole = asLines(text.slice(comment.start, comment.end));
+      const lines = comment.isLicence ? splitNotice(whole).rest : whole;
       const isAbove = startsLine(text, comment.start) || (comment.start > first && mark[0] !== '#');
       if (comment.start < first && hasEmptyLine(text.slice(after, comment.start))) segment.above.push('');
       const owner = isAbove || comment.start > first ? segment : (segments.at(-1) ?? segment);
