@@ -49,11 +49,11 @@ function expectSame(reference: Float32Array, result: Float32Array | Error): void
   assert(at < 0, `number ${at} is ${result[at]}, not ${reference[at]}`);
 }
 
-/** Turns a module's additions into subtractions: those of floats if it has any, since integers may be indices. */
+/** Turns a module's additions of floats into subtractions, or if it has none, its last addition of integers. */
 function spoil(module: Uint32Array): Uint32Array {
   const head = (opcode: Spv): number => (5 << 16) | opcode;
-  const [from, to] = module.includes(head(Spv.FAdd)) ? [Spv.FAdd, Spv.FSub] : [Spv.IAdd, Spv.ISub];
-  return module.map((word) => (word === head(from) ? head(to) : word));
+  if (!module.includes(head(Spv.FAdd))) return module.with(module.lastIndexOf(head(Spv.IAdd)), head(Spv.ISub));
+  return module.map((word) => (word === head(Spv.FAdd) ? head(Spv.FSub) : word));
 }
 
 const score = new Score();

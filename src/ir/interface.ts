@@ -19,6 +19,11 @@ export const STAGES = [
 
 export type Stage = (typeof STAGES)[number];
 
+/** Names a stage in a message: "a vertex shader", or "an any_hit shader". */
+export function aShader(stage: string): string {
+  return `${/^[ai]/.test(stage) ? 'an' : 'a'} ${stage} shader`;
+}
+
 export function isRayStage(stage: Stage): boolean {
   return RAY_STAGES.some((one) => one === stage);
 }
@@ -298,6 +303,8 @@ export interface Modes {
   outputPrimitives?: number;
   /** Ray flags may skip all triangles or all boxes. */
   primitiveCulling?: boolean;
+  /** The ray tracing stage is that of NVIDIA's extension, and not of Khronos's. */
+  nvRayTracing?: boolean;
   /** Ray flags may refer to opacity micromaps. */
   opacityMicromaps?: boolean;
   invocations?: number;

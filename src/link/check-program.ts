@@ -1,5 +1,5 @@
 /** Reports GLSL's link errors between stages. The front end reports those among the shaders of one stage. */
-import { isRayStage, type Stage } from '../ir/interface.js';
+import { aShader, isRayStage, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { checkUniforms } from './check-uniforms.js';
@@ -44,13 +44,13 @@ export function checkProgram(modules: readonly Module[], options: LinkOptions, {
 function stageError({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
   if (previous?.stage === stage) return `a program has only one ${stage} stage`;
   if (previous && stage === 'compute') return 'a compute shader cannot be linked with other stages';
-  if (next && isRayStage(stage)) return `a ${stage} shader cannot be linked with other stages`;
+  if (next && isRayStage(stage)) return `${aShader(stage)} cannot be linked with other stages`;
   if (previous && (stage === 'task' || stage === 'mesh') && previous.stage !== 'task')
-    return `a ${stage} shader cannot be linked with a ${previous.stage} shader`;
+    return `${aShader(stage)} cannot be linked with ${aShader(previous.stage)}`;
   if (stage === 'task' && next?.stage !== 'mesh') return 'a task shader needs a mesh shader';
-  if (!previous && (stage === 'geometry' || stage.startsWith('tess'))) return `a ${stage} shader needs a vertex shader`;
+  if (!previous && (stage === 'geometry' || stage.startsWith('tess'))) return `${aShader(stage)} needs a vertex shader`;
   if (stage === 'tess_control' && next?.stage !== 'tess_evaluation')
-    return `a ${stage} shader needs a tess_evaluation shader`;
+    return `${aShader(stage)} needs a tess_evaluation shader`;
   return undefined;
 }
 

@@ -14,6 +14,7 @@ import { spirvName } from './grammar.js';
 const MEANINGS: readonly (readonly [name: RegExp, need?: Capability])[] = [
   [/^Geometry(PointSize|Streams)?$/, 'geometry'],
   [/^Tessellation/, 'tessellation'],
+  [/^RayTracingNV$/, 'rayTracing'],
   [/^Int8$/, 'int8'],
   [/^Int16$/, 'int16'],
   [/^Int64$/, 'int64'],

@@ -1,6 +1,8 @@
 /** The SPIR-V instruction for each intrinsic. The reader and the writer both go by this table. */
+
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
 import { Scope, Spv, SpvCapability } from './enums.generated.js';
+import { NV_RAY_TRACING } from './nv-ray-tracing.js';
 
 /** An instruction that takes the intrinsic's operands, in their order. */
 export interface SpirvIntrinsic {
@@ -38,11 +40,13 @@ export const SPIRV_INTRINSICS: IntrinsicTable<SpirvIntrinsic> = {
   },
 
   accelerationStructureAt: ofStage(Spv.ConvertUToAccelerationStructureKHR),
-  traceRay: ofStage(Spv.TraceRayKHR),
-  executeCallable: ofStage(Spv.ExecuteCallableKHR),
+  traceRay: { opcode: Spv.TraceRayKHR, takesUnsigned: true },
+  executeCallable: { opcode: Spv.ExecuteCallableKHR, takesUnsigned: true },
+  traceRayByLocation: ofStage(NV_RAY_TRACING.trace),
+  executeCallableByLocation: ofStage(NV_RAY_TRACING.executeCallable),
   reportIntersection: ofStage(Spv.ReportIntersectionKHR),
-  ignoreIntersection: ofStage(Spv.IgnoreIntersectionKHR),
-  terminateRay: ofStage(Spv.TerminateRayKHR),
+  ignoreIntersection: { opcode: Spv.IgnoreIntersectionKHR },
+  terminateRay: { opcode: Spv.TerminateRayKHR },
 
   emitMeshTasks: ofStage(Spv.EmitMeshTasksEXT),
   setMeshOutputs: ofStage(Spv.SetMeshOutputsEXT),

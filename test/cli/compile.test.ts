@@ -54,7 +54,6 @@ describe('tepui compile', () => {
   it.each([
     ['compile absent.frag', 1, 'absent.frag: error: cannot read it: no such file or directory'],
     ['compile a.frag -o nowhere/a.wgsl', 1, 'cannot write it'],
-    ['compile a.rgen', 1, 'ray tracing shaders are not supported'],
     ['compile a.glsl', 2, 'pass --stage'],
     ['compile a.frag -o a.txt', 2, 'pass --target'],
     ['compile a.frag -o a.frag --target wgsl', 2, 'would overwrite'],
@@ -65,7 +64,7 @@ describe('tepui compile', () => {
     ['compile a.frag --spec 3', 2, 'ID=VALUE'],
     ['frobnicate', 2, 'unknown command'],
   ])('%s fails with %i and no stack trace', async (args, status, message) => {
-    const run = await tepui(args, { 'a.frag': GOOD, 'a.glsl': GOOD, 'a.rgen': GOOD });
+    const run = await tepui(args, { 'a.frag': GOOD, 'a.glsl': GOOD });
     expect(run).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
     expect(run.stderr).not.toMatch(/^\s+at /m);
   });

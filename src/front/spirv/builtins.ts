@@ -1,7 +1,7 @@
 /** Declares built-in variables with the names and types that GLSL gives them, whatever the module says of either. */
 
 import { isArrayed } from '../../interface/slots.js';
-import { type Builtin, type Decorations, isRayStage, STAGES, type Stage } from '../../ir/interface.js';
+import { aShader, type Builtin, type Decorations, isRayStage, STAGES, type Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { isInteger, isScalarOrVector } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, I32, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -131,7 +131,7 @@ export function declareBuiltin(
   const rule = builtin && RULES[builtin];
   if (!builtin || !rule) throw unsupported('BuiltIn', number, 'built-in');
   if (!rule[space]?.includes(stage))
-    throw new Unsupported(`the built-in ${spirvName('BuiltIn', number)} as an ${space} of a ${stage} shader`);
+    throw new Unsupported(`the built-in ${spirvName('BuiltIn', number)} as an ${space} of ${aShader(stage)}`);
   const type = reconcile(
     declared,
     (rule.perVertex || stage === 'mesh') && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type,

@@ -1,12 +1,13 @@
 /** Reads the execution modes of the entry point. */
 
-import { type FloatControl, hasWorkgroup, type Modes, type Stage } from '../../ir/interface.js';
+import { aShader, type FloatControl, hasWorkgroup, isRayStage, type Modes, type Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { U32, vectorOf } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { COUNTED_MODES, FLOAT_CONTROLS, PLAIN_MODES, RAY_FLAG_MODES } from '../../spirv/enumerants.js';
 import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
+import { NV_RAY_TRACING } from '../../spirv/nv-ray-tracing.js';
 import { unsupported } from './binary.js';
 import type { EntryPoint } from './entry-point.js';
 import type { Reader } from './reader.js';
@@ -84,7 +85,7 @@ function readMode(r: Reader, mode: ExecutionMode): void {
   if (row) {
     const [, field, value = binary.word(3)] = row;
     if (!belongs(mode, field, stage) || (field === 'invocations' && value === 0))
-      binary.invalid(`a ${stage} shader cannot have this execution mode ${spirvName('ExecutionMode', mode)}`);
+      binary.invalid(`${aShader(stage)} cannot have this execution mode ${spirvName('ExecutionMode', mode)}`);
     Object.assign(modes, { [field]: value });
   } else if (Object.values(FLOAT_CONTROLS).some(([control]) => control === mode)) {
     const control = readFloatControl(r, spirvName('ExecutionMode', mode) as FloatControl['mode']);
@@ -111,9 +112,10 @@ export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeC
   if (stage === 'mesh' && !(modes.outputPrimitive && modes.outputVertices && modes.outputPrimitives))
     binary.invalid('a mesh shader must give the primitives that it makes, and its most vertices and primitives');
   for (const [capability, mode] of RAY_FLAG_MODES) if (module.declaredCapabilities.has(capability)) modes[mode] = true;
+  if (isRayStage(stage) && module.declaredCapabilities.has(NV_RAY_TRACING.capability)) modes.nvRayTracing = true;
   if (!hasWorkgroup(stage)) return;
   if (sizeConstant) axes = b.parts(b.cast(sizeConstant, vectorOf(U32, 3)));
-  if (!axes) r.binary.invalid(`a ${stage} shader must give the size of its workgroup`);
+  if (!axes) r.binary.invalid(`${aShader(stage)} must give the size of its workgroup`);
   let invocations = 1;
   modes.workgroupSize = axes.map((axis) => {
     const [size, override] = types.size(axis);

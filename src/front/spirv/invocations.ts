@@ -1,5 +1,5 @@
 /** Reads the instructions that belong to one stage, and the derivative, quad and subgroup instructions. */
-import { hasDerivatives, type Stage } from '../../ir/interface.js';
+import { aShader, hasDerivatives, type Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ALL_INTRINSICS, isIntrinsicName } from '../../ir/opcodes/all-intrinsics.js';
@@ -15,7 +15,7 @@ import { loadBuiltin, subgroupInvocation, subgroupSize } from './builtins.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
 export function requireStage({ module, binary }: Reader, ...stages: Stage[]): void {
-  if (!stages.includes(module.stage)) binary.invalid(`${binary.name} belongs in a ${stages.join(' or ')} shader`);
+  if (!stages.includes(module.stage)) binary.invalid(`${binary.name} belongs in ${aShader(stages.join(' or '))}`);
 }
 
 function inStage(stage: Stage, handler: Handler): Handler {

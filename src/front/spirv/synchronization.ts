@@ -1,5 +1,5 @@
 /** Reads atomics and barriers. */
-import { hasWorkgroup } from '../../ir/interface.js';
+import { aShader, hasWorkgroup } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { NUMBERS } from '../../ir/opcodes/info.js';
@@ -15,7 +15,7 @@ function controlBarrier(r: Reader): void {
   const { stage } = r.module;
   const waiting = waitOf(r.constant(1));
   if (waiting === Barrier.waitWorkgroup && !hasWorkgroup(stage) && stage !== 'tess_control')
-    r.binary.invalid(`a ${stage} shader has no workgroup to wait for`);
+    r.binary.invalid(`${aShader(stage)} has no workgroup to wait for`);
   barrier(r.b, waiting | orderOf(r.constant(2), r.constant(3)));
 }
 

@@ -1,7 +1,7 @@
 /** Decodes a global `OpVariable` and its decorations, and checks what its storage class may hold. */
 
 import { holdsAddress } from '../../ir/addresses.js';
-import { type Decorations, hasWorkgroup } from '../../ir/interface.js';
+import { aShader, type Decorations, hasWorkgroup } from '../../ir/interface.js';
 import { holdsRayQuery } from '../../ir/type-queries.js';
 import { type Space, U32 } from '../../ir/types.js';
 import { RAY_STORAGE_CLASSES } from '../../spirv/enumerants.js';
@@ -137,9 +137,9 @@ export function checkContents({ binary, module }: Reader, declared: Declaration)
   const { storageClass, space, type, inner, members, annotations } = declared;
   const isAttachment = inner.ir.kind === 'image' && inner.ir.dim === 'subpass';
   if (space === 'workgroup' ? !hasWorkgroup(module.stage) : isAttachment && module.stage !== 'fragment')
-    throw new Unsupported(`${isAttachment ? 'an input attachment' : 'workgroup memory'} in a ${module.stage} shader`);
+    throw new Unsupported(`${isAttachment ? 'an input attachment' : 'workgroup memory'} in ${aShader(module.stage)}`);
   if (STAGES_OF_SPACES[space]?.includes(module.stage) === false)
-    throw new Unsupported(`the storage class ${spirvName('StorageClass', storageClass)} in a ${module.stage} shader`);
+    throw new Unsupported(`the storage class ${spirvName('StorageClass', storageClass)} in ${aShader(module.stage)}`);
   if (space !== 'private' && holdsRayQuery(type.ir)) binary.invalid('a global ray query must be private');
   if (isAttachment && !annotations.has(Decoration.InputAttachmentIndex))
     binary.invalid('an input attachment must have an InputAttachmentIndex');

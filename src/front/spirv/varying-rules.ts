@@ -1,7 +1,7 @@
 /** Checks the types and decorations of inputs and outputs against Vulkan's rules. */
 
 import { hasVaryings, isArrayed } from '../../interface/slots.js';
-import type { Stage } from '../../ir/interface.js';
+import { aShader, type Stage } from '../../ir/interface.js';
 import { containsType, isScalarOrVector } from '../../ir/type-queries.js';
 import { BOOL, innermostElement, type Type } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
@@ -39,7 +39,7 @@ export function checkDecorations({ binary, module }: Reader, { first }: Annotati
       throw unsupported('Decoration', kind, 'decoration');
     if (!belongs(kind, module.stage, space === 'input'))
       binary.invalid(
-        `an ${space} of a ${module.stage} shader cannot have the decoration ${spirvName('Decoration', kind)}`,
+        `an ${space} of ${aShader(module.stage)} cannot have the decoration ${spirvName('Decoration', kind)}`,
       );
   }
 }
@@ -88,10 +88,10 @@ export function checkVarying(r: Reader, declared: Declaration, isPerPatch: boole
   const { binary, module } = r;
   const { space, type, annotations } = declared;
   if (!hasVaryings(module.stage, space))
-    throw new Unsupported(`an ${space} of a ${module.stage} shader that is not built in`);
+    throw new Unsupported(`an ${space} of ${aShader(module.stage)} that is not built in`);
   if (type.size > MOST_SCALARS) binary.fail(`an input or output may hold at most ${MOST_SCALARS} scalars`);
   const error = typeError(declared, module.stage, isPerPatch);
-  if (error) binary.invalid(`an ${space} of a ${module.stage} shader ${error}`);
+  if (error) binary.invalid(`an ${space} of ${aShader(module.stage)} ${error}`);
   checkLocation(r, annotations, type.ir);
   checkMembers(r, type, space);
 }

@@ -68,8 +68,8 @@ it.each([
 });
 
 it('refuses a stage that it does not have by name', () => {
-  const words = assemble('MemoryModel Logical GLSL450; EntryPoint MissKHR %main "main"');
-  expect(faultOf(words).message).toMatch(/^ray tracing shaders are not supported/);
+  const words = assemble('MemoryModel Logical GLSL450; EntryPoint Kernel %main "main"');
+  expect(faultOf(words).message).toMatch(/^Kernel shaders are not supported/);
 });
 
 it('gives the word offset, and the line where the module has one', () => {

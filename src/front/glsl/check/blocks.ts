@@ -1,5 +1,6 @@
 /** Checks declarations of interface blocks (GLSL 4.60, section 4.3.9). */
 
+import { aShader } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
 import { type Member, type Space, type StructType, structOf } from '../../../ir/types.js';
 import { IO_BLOCKS, UNIFORM_BLOCKS } from '../language/gates.js';
@@ -46,7 +47,7 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
   if (storage === 'in' || storage === 'out') {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
-    if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
+    if (!isVarying(c, space)) c.fail(span, `${aShader(c.language.stage)} has no ${space} blocks`);
     const groups = VARYING_GROUPS.filter((group) => group !== 'precision');
     allowOnly(c, q, `an ${space} block`, groups, ['location', ...(space === 'input' ? [] : DESTINATION_FIELDS)]);
     return space;

@@ -1,7 +1,7 @@
 /** The rules for inputs, outputs and resources that apply to both variables and block members. */
 
 import { hasVaryings, isArrayed } from '../../../interface/slots.js';
-import type { Decorations, Stage } from '../../../ir/interface.js';
+import { aShader, type Decorations, type Stage } from '../../../ir/interface.js';
 import { Flag, NONE } from '../../../ir/nodes.js';
 import { Reach } from '../../../ir/op.js';
 import { isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
@@ -164,14 +164,14 @@ export function checkInputOrOutput(
 ): void {
   const what = `an ${space}`;
   const { stage, es } = c.language;
-  if (!hasVaryings(stage, space)) c.fail(span, `a ${stage} shader has no ${space}s of its own`);
+  if (!hasVaryings(stage, space)) c.fail(span, `${aShader(stage)} has no ${space}s of its own`);
   if (holds(type, Holds.bool | Holds.opaque | Holds.reference))
     c.error(span, `${what} cannot be of type '${spell(type)}'`);
   if (holds(type, Holds.integer)) c.require(FULL_INTEGERS, span, `an integer as ${what}`);
   if (q.invariant) checkInvariant(c, space, q.span);
   const stages = ONLY_BETWEEN[q.auxiliary ?? ''];
   if (stages && stage !== stages[space === 'output' ? 0 : 1])
-    c.error(q.span, `${what} of a ${stage} shader cannot be '${q.auxiliary}'`);
+    c.error(q.span, `${what} of ${aShader(stage)} cannot be '${q.auxiliary}'`);
   if (q.layout?.component !== undefined) checkComponent(c, q.layout.component, type, q.span);
   if ((q.layout?.index ?? 0) > 1) c.error(q.span, "'index' must be 0 or 1");
   if (q.layout?.index && q.layout.location === undefined) c.error(q.span, "'index' needs a 'location'");

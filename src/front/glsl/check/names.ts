@@ -1,7 +1,7 @@
 /** Resolves names in expressions. A built-in variable is declared when the shader first names it. */
 
 import { mustGet } from '../../../ir/collections.js';
-import { isReadOnlySpace } from '../../../ir/interface.js';
+import { aShader, isReadOnlySpace } from '../../../ir/interface.js';
 import { NONE } from '../../../ir/nodes.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import { arrayOf, I32, type Space, structOf, type Type } from '../../../ir/types.js';
@@ -28,7 +28,7 @@ const READ_ONLY_SPACES: Partial<Record<Space, string>> = {
 
 /** Says why a variable in the space cannot be written, or returns an empty string if it can. */
 export function readOnlyAs({ language: { stage } }: Checker, space: Space): string {
-  return READ_ONLY_SPACES[space] ?? (isReadOnlySpace(space, stage) ? `read-only in a ${stage} shader` : '');
+  return READ_ONLY_SPACES[space] ?? (isReadOnlySpace(space, stage) ? `read-only in ${aShader(stage)}` : '');
 }
 
 export function createBuiltin(c: Checker, name: string, from: BuiltinDeclaration, span: Span): VariableSymbol {

@@ -108,6 +108,7 @@ const IMPLIED: [string, string][] = [
 export type UnsupportedFeature = readonly [feature: string, extensions: RegExp, wordsOfItsUse: RegExp];
 
 const UNSUPPORTED: UnsupportedFeature[] = [
+  ["NVIDIA's ray tracing or mesh extensions", /^NV_(ray|mesh)_/, /NV$/],
   ['ray queries', /_ray_query$/, /^(rayQuery|accelerationStructure|gl_Ray)/],
   [
     'ray tracing',

@@ -9,7 +9,7 @@ import {
   ONLY_IN,
   OPENGL_HABIT,
 } from '../../../ir/conventions.js';
-import { hasWorkgroup, isVulkanOnly, STAGES, type Stage } from '../../../ir/interface.js';
+import { aShader, hasWorkgroup, isVulkanOnly, STAGES, type Stage } from '../../../ir/interface.js';
 import { type AddedExtensions, extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
 import { wordsIn } from './lists.js';
@@ -152,7 +152,7 @@ export class Language {
     if (version) return version.below || this.es !== version.es ? undefined : versionName(version.number, this.es);
     if (term === 'compat') return this.es ? undefined : 'the compatibility profile';
     if (term === 'opengl' || term === 'vulkan') return term === 'vulkan' ? 'Vulkan GLSL' : 'OpenGL GLSL';
-    if (STAGES.some((stage) => stage === term)) return `a ${term} shader`;
+    if (STAGES.some((stage) => stage === term)) return aShader(term);
     return this.supports(term) ? `the extension GL_${term}` : undefined;
   }
 }

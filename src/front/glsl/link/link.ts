@@ -1,5 +1,5 @@
 /** Links the shaders of one stage, and checks its execution modes, implicit array lengths and `main`. */
-import type { Modes } from '../../../ir/interface.js';
+import { aShader, type Modes } from '../../../ir/interface.js';
 import { partCount } from '../../../ir/type-queries.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN } from '../../../source/files.js';
@@ -49,7 +49,7 @@ function completeModes(modes: Modes, language: Language, { options, diagnostics 
   if (language.has('compute') && (language.api === 'vulkan' || options.exports)) modes.workgroupSize ??= [1, 1, 1];
   for (const [gate, mode, example] of REQUIRED_MODES) {
     if (language.has(gate) && modes[mode] === undefined)
-      diagnostics.error(NO_SPAN, `a ${language.stage} shader needs a declaration such as '${example}'`);
+      diagnostics.error(NO_SPAN, `${aShader(language.stage)} needs a declaration such as '${example}'`);
   }
   // Vulkan counts rows from the top, however `gl_FragCoord` is redeclared.
   if (language.has('fragment') && language.api === 'opengl' && modes.originLowerLeft !== false)

@@ -1,4 +1,5 @@
 /** Parses a translation unit: the global declarations of one shader. */
+import { aShader } from '../../../ir/interface.js';
 import { Checker, type Program } from '../check/checker.js';
 import { finishUnit } from '../check/finish.js';
 import { beginFunction, checkReturns, endFunction } from '../check/functions.js';
@@ -40,7 +41,7 @@ export function parseUnit(input: Preprocessed, program: Program): Unit {
     reportWriteonlyReads(c);
   }
   const gate = STAGE_GATES.get(language.stage);
-  if (gate) c.require(gate, start, `a ${language.stage} shader`);
+  if (gate) c.require(gate, start, `${aShader(language.stage)}`);
   p.attempt(() => finishUnit(c, input.invariantAll, start), undefined, skipStatement);
   return c.unit;
 }

@@ -128,6 +128,13 @@ export const MESH_SHADING: Feature = {
   ],
   spaceOf: handedOverBy({ taskPayloadSharedEXT: 'taskPayload' }),
   declareBlock: redeclareBlocks,
+  checkStage({ outputPrimitive }, variables, diagnostics) {
+    for (const { name, span, global } of variables) {
+      const primitives = global?.decorations.builtin?.replace(/Indices$/, 's');
+      if (name.endsWith('IndicesEXT') && primitives && outputPrimitive && primitives !== outputPrimitive)
+        diagnostics.error(span, `only a shader that makes '${primitives}' has '${name}'`);
+    }
+  },
   inputs: [
     ['int DrawID', 'task&460 mesh&460', 'drawIndex'],
     ['int DrawIDARB', 'task&ARB_shader_draw_parameters mesh&ARB_shader_draw_parameters', 'drawIndex'],

@@ -1,4 +1,5 @@
 /** Checks the declarations of what one shader hands to another: payloads, callable data and hit attributes. */
+import { aShader } from '../../../ir/interface.js';
 import type { Space, Type } from '../../../ir/types.js';
 import { STAGES_OF_SPACES } from '../../shared/ray-stages.js';
 import type { Checker } from '../check/checker.js';
@@ -8,7 +9,7 @@ import { Holds, holds } from '../check/types.js';
 /** Fails unless the stage has the space, and has room for one more variable in it. `word` is its qualifier. */
 export function checkSpace(c: Checker, { span, layout }: Qualifiers, word: string, space: Space): void {
   const { stage } = c.language;
-  if (!STAGES_OF_SPACES[space]?.includes(stage)) c.fail(span, `a ${stage} shader has no '${word}'`);
+  if (!STAGES_OF_SPACES[space]?.includes(stage)) c.fail(span, `${aShader(stage)} has no '${word}'`);
   const others = c.unit.globals.filter((other) => other.space === space);
   if (others.length > 0 && space !== 'payload' && space !== 'callableData')
     c.error(span, `a shader has at most one '${word}'`);

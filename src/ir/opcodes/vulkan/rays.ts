@@ -70,6 +70,9 @@ export const STRUCTURE_INTRINSICS = intrinsicRows({
 export const TRACING_INTRINSICS = intrinsicRows({
   traceRay: row([ACCELERATION_STRUCTURE, U32, U32, U32, U32, U32, ...RAY, payload], VOID, TRACING),
   executeCallable: row([U32, callableData], VOID, [...TRACING, 'callable']),
+  // These two take the location of their variable, as NVIDIA's instructions do.
+  traceRayByLocation: row([ACCELERATION_STRUCTURE, U32, U32, U32, U32, U32, ...RAY, U32], VOID, TRACING),
+  executeCallableByLocation: row([U32, U32], VOID, [...TRACING, 'callable']),
   reportIntersection: row([F32, U32], BOOL, ['intersection']),
   ignoreIntersection: ending([], 'any_hit'),
   terminateRay: ending([], 'any_hit'),

@@ -3,10 +3,10 @@
 import { mentions } from '../../../analysis/mentions.js';
 import { workgroupSize } from '../../../interface/sizes.js';
 import { firstComponent, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
-import { type FloatControl, hasWorkgroup, type Modes } from '../../../ir/interface.js';
-import { isIo, type Variable } from '../../../ir/nodes.js';
+import { type FloatControl, hasWorkgroup, isRayStage, type Modes, type Stage } from '../../../ir/interface.js';
+import { isIo, NONE, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
+import { F32, isHandedOver, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
 import {
   COUNTED_MODES,
   EXECUTION_MODELS,
@@ -22,6 +22,7 @@ import {
   SpvBuiltIn,
   SpvCapability,
 } from '../../../spirv/enums.generated.js';
+import { NV_RAY_TRACING } from '../../../spirv/nv-ray-tracing.js';
 import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
 import { stringWords } from './words.js';
@@ -31,6 +32,24 @@ const FIRST_LISTING_ALL = 4;
 /** From this minor version of SPIR-V on, an execution mode may have ids as operands. */
 const FIRST_WITH_MODE_IDS = 2;
 
+const STAGE_CAPABILITIES: Partial<Record<Stage, SpvCapability>> = {
+  geometry: SpvCapability.Geometry,
+  tess_control: SpvCapability.Tessellation,
+  tess_evaluation: SpvCapability.Tessellation,
+  task: SpvCapability.MeshShadingEXT,
+  mesh: SpvCapability.MeshShadingEXT,
+};
+
+/** Declares the capabilities of the stage, and of the ray flags that it may pass. */
+export function requireStage({ module: { stage, modes }, sections }: Code): void {
+  const needed = isRayStage(stage) ? SpvCapability.RayTracingKHR : STAGE_CAPABILITIES[stage];
+  if (modes.nvRayTracing) {
+    sections.require(NV_RAY_TRACING.capability);
+    sections.requireExtension(NV_RAY_TRACING.extension);
+  } else if (needed) sections.require(needed);
+  for (const [capability, mode] of RAY_FLAG_MODES) if (modes[mode]) sections.require(capability);
+}
+
 export function writeEntryPoint(code: Code): void {
   const { module, sections, variables } = code;
   const { stage, entry } = module;
@@ -39,6 +58,9 @@ export function writeEntryPoint(code: Code): void {
     if (variable.space === 'output' ? !variable.decorations.builtin : isAlwaysActive(variable, stage))
       variables.get(variable);
   }
+  // NVIDIA's instructions name a payload by its location, so the code need not mention it.
+  for (const variable of module.modes.nvRayTracing ? module.variables : NONE)
+    if (isHandedOver(variable.space)) variables.get(variable);
   if (stage === 'vertex') refuseAliasedAttributes(code);
   const listed: number[] = [];
   for (const variable of module.variables) {
@@ -49,9 +71,6 @@ export function writeEntryPoint(code: Code): void {
   const id = code.functionId(entry);
   const model = EXECUTION_MODELS.toSpirv(stage) as ExecutionModel;
   sections.entry.write([Spv.EntryPoint, model, id, ...stringWords(entry.name), ...listed]);
-  if (stage === 'geometry') sections.require(SpvCapability.Geometry);
-  if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
-  for (const [capability, mode] of RAY_FLAG_MODES) if (module.modes[mode]) sections.require(capability);
   if (hasWorkgroup(stage)) declareOpenWorkgroup(code);
   for (const mode of executionModes(code)) {
     sections.requireFor('ExecutionMode', mode[0]);

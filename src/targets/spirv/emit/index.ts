@@ -1,7 +1,6 @@
 /** The SPIR-V emitter, for Vulkan. It only writes: `legalize` has removed whatever SPIR-V cannot express. */
 
 import { resourceKind } from '../../../interface/resources.js';
-import { isRayStage, isVulkanOnly } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import { F16 } from '../../../ir/types.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
@@ -9,7 +8,7 @@ import type { Context } from '../../target.js';
 import { type SpirvOptions, spirvMinor } from '../options.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
-import { writeEntryPoint } from './entry-point.js';
+import { requireStage, writeEntryPoint } from './entry-point.js';
 import { overrideId } from './overrides.js';
 import { Sections, VersionTooLow } from './sections.js';
 import { TooLarge } from './words.js';
@@ -34,8 +33,7 @@ function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uin
   const { module, sections } = code;
   if (module.modes.vulkanMemoryModel) sections.useVulkanModel();
   // This comes first, since it may raise the version.
-  if (isVulkanOnly(module.stage))
-    sections.require(isRayStage(module.stage) ? SpvCapability.RayTracingKHR : SpvCapability.MeshShadingEXT);
+  requireStage(code);
   for (const value of module.overrides.values()) code.id(value);
   const writer = new FunctionWriter(code, debug === true);
   for (const fn of module.functions) writer.write(fn);

@@ -64,7 +64,9 @@ export function builtinCapability(builtin: Builtin, module: Module, minor: numbe
   if (builtin === 'pointSize' && stage !== 'vertex') {
     return stage === 'geometry' ? SpvCapability.GeometryPointSize : SpvCapability.TessellationPointSize;
   }
-  return BUILTIN_CAPABILITIES[builtin] ?? capabilityOf('BuiltIn', BUILTINS.toSpirv(builtin) ?? 0);
+  const capability = BUILTIN_CAPABILITIES[builtin] ?? capabilityOf('BuiltIn', BUILTINS.toSpirv(builtin) ?? 0);
+  // The stage has declared this one, or NVIDIA's in its place.
+  return capability === SpvCapability.RayTracingKHR ? undefined : capability;
 }
 
 const STORAGE_16: Partial<Record<Space, SpvCapability>> = {

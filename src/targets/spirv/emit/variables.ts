@@ -105,6 +105,8 @@ export class Variables {
       decorate(Decoration.RelaxedPrecision);
     decorateAliasing(sections, id, variable.pointer);
     if (isVarying) this.decorateVarying(variable, decorate);
+    else if (this.module.modes.nvRayTracing && decorations.location !== undefined)
+      decorate(Decoration.Location, decorations.location);
     else if (space === 'uniform' || space === 'storage') this.decorateResource(variable, decorate);
     else if (space === 'workgroup' && stored) this.decorateSharedBlock(decorate);
     if (types.hasNarrow && (space !== 'workgroup' || stored)) {
