@@ -72,9 +72,7 @@ function shadersIn(folder: string, outDir: string | undefined, searched: string[
 /** `water.frag` and `water.frag.glsl` become `water.frag.wgsl`, and `water.wgsl` becomes `water.spv`. glslc keeps fewer extensions. */
 function outputName(name: string, entryPoint: string | undefined, flags: BuildFlags): string {
   const { dir, name: stem, base, ext } = parse(name === STANDARD_STREAM ? 'a' : name);
-  const keeps = flags.outDir
-    ? !/^\.(glsl|spv|w[ge]sl)$/i.test(ext)
-    : /^\.(vert|frag|comp|geom|tesc|tese|task|mesh|r(gen|chit|ahit|miss|int|call))$/.test(ext);
+  const keeps = flags.outDir ? !/^\.(glsl|spv|w[ge]sl)$/i.test(ext) : /^\.(vert|frag|comp|geom|tesc|tese)$/.test(ext);
   const ownLanguage = isWgslName(name) ? 'wgsl' : 'glsl-es';
   const target = flags.product === 'text' && flags.outDir ? ownLanguage : flags.target;
   const suffix = entryPoint === undefined ? '' : `.${entryPoint}`;

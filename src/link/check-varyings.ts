@@ -66,12 +66,18 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
   if (consumer.rules.matchesInvariantBuiltins) checkInvariantBuiltins(producer, consumer, diagnostics);
 }
 
+function rateOf({ patch, perPrimitive }: Varying): string | undefined {
+  return patch ? 'patch' : perPrimitive ? 'per primitive' : undefined;
+}
+
 function describeLocation({ location }: Varying): string | undefined {
   return location === undefined ? undefined : `at location ${location}`;
 }
 
 /** Compares two slots at one location. Vulkan lets an input leave out the last components of its output. */
 function slotDifference(output: Slot | undefined, input: Slot): string | undefined {
+  if (output && !output.perPrimitive !== !input.perPrimitive)
+    return qualifierDifference(`location ${input.location}`, rateOf(output), rateOf(input), 'per vertex');
   if (!output || (output.type.scalar === input.type.scalar && output.type.length >= input.type.length))
     return undefined;
   const types = [output, input].map(({ type }) => glslTypeName(type));
@@ -83,7 +89,7 @@ function qualifiersDifference(name: string, output: Varying, input: Varying, con
   const compare = (read: (end: Varying) => unknown, absent: string): string | undefined =>
     qualifierDifference(name, read(output), read(input), absent);
   return (
-    compare((end) => (end.patch ? 'patch' : end.perPrimitive ? 'per primitive' : undefined), 'per vertex') ||
+    compare(rateOf, 'per vertex') ||
     (strict('interpolation') && compare((end) => end.interpolation ?? 'smooth', '')) ||
     // Drivers have always let `centroid` differ, and shaders rely on it.
     (strict('sampling') && compare((end) => (end.sampling === 'sample' ? 'sample' : undefined), 'unqualified')) ||

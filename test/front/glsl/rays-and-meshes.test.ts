@@ -88,9 +88,9 @@ describe('the optimizer', () => {
   });
 
   it("neither clears a mesh's outputs nor reads them to write a part", () => {
-    const output = build('mesh', `${TRIANGLE} layout(location = 0) out vec4 a[];`, 'a[0].xz = vec2(1);', {
-      zeroing: 'all',
-    });
+    // In GLSL ES, the outputs of other stages start at zero.
+    const text = source('mesh', `${TRIANGLE} layout(location = 0) out vec4 a[];`, 'a[0].xz = vec2(1);');
+    const output = new Decoded(compile(text.replace('460', '320 es'), { stage: 'mesh', target: 'spirv' }).code);
     expect(only(output, /Load|Store/)).toBe('Store Store');
     expect(output.all(Spv.Variable).map(({ length }) => length)).toEqual([3]);
   });
@@ -133,7 +133,7 @@ describe('reflection', () => {
   it('has the scene, the payloads and the record of a ray tracing shader', () => {
     expect(compile(own('trace.rgen'), { stage: 'ray_generation', target: 'spirv' }).reflection).toMatchObject({
       stage: 'ray_generation',
-      bindings: [{ kind: 'acceleration-structure', name: 'scene', binding: 0, used: true }, { kind: 'storage' }],
+      bindings: [{ kind: 'acceleration-structure', name: 'scene', binding: 0, used: true }, { kind: 'storage-block' }],
       payloads: [
         { name: 'first', kind: 'payload', type: 'Payload', location: 3, size: 28 },
         { name: 'second', kind: 'payload', location: 1 },

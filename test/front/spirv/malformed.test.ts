@@ -133,7 +133,7 @@ describe("Vulkan's rules", () => {
     ['cannot have the decoration Index', { annotations: 'Decorate %uv Index 1', code: '' }],
     ['cannot have the decoration Patch', { annotations: 'Decorate %color Patch', code: '' }],
     ['cannot start at component 3', { annotations: 'Decorate %uv Component 3', code: '' }],
-    ['the decoration PerPrimitiveEXT', { annotations: 'Decorate %uv PerPrimitiveEXT', code: '' }],
+    ['cannot have the decoration PerPrimitiveEXT', { annotations: 'Decorate %color PerPrimitiveEXT', code: '' }],
     [
       'lacks the location of a member',
       used('Input', '%B', 'MemberDecorate %B 1 Location 1', '%B = TypeStruct %vec2 %vec2'),
