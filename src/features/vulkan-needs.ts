@@ -1,11 +1,13 @@
 /** Finds the features of `vulkan.ts` that a module needs, and reports those that its target lacks. */
+
+import { variableUses } from '../analysis/variable-uses.js';
 import type { Builtin, Modes, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import type { Intrinsic } from '../ir/opcodes/intrinsics.js';
 import { containsType, isScalarOrVector } from '../ir/type-queries.js';
-import { type Type, VOID } from '../ir/types.js';
+import { ACCELERATION_STRUCTURE, type Type, VOID } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
@@ -85,12 +87,27 @@ export function findVulkanNeeds(module: Module): Map<Capability, Span> {
   for (const variable of module.variables) noteVariable(variable, variable.span);
   for (const { params, span } of module.functions) for (const { type } of params) noteType(type, span);
   for (const entryPoint of module.entryPoints) note(modes, entryPoint.modes, entryPoint.fn.span);
+  // Outside a ray tracing pipeline, an acceleration structure serves only ray queries.
+  const structure = module.variables.find(holdsStructure);
+  if (structure && !needs.has('rayTracing') && !needs.has('rayQuery')) needs.set('rayQuery', structure.span);
   return needs;
+}
+
+function holdsStructure({ type }: Variable): boolean {
+  return containsType(type, (part) => part === ACCELERATION_STRUCTURE);
+}
+
+/** A header may declare the scene for shaders that trace nothing, and those need no rays. */
+function dropUnusedStructures(module: Module): void {
+  if (!module.variables.some(holdsStructure)) return;
+  const uses = variableUses(module);
+  module.variables = module.variables.filter((variable) => uses.has(variable) || !holdsStructure(variable));
 }
 
 /** Throws a `CompileError` if the module needs a feature that the target lacks. */
 export function checkVulkanFeatures(module: Module, has: Capabilities, { diagnostics, targetName }: Reporter): void {
   if (!module.mayUseExtensions || VULKAN_FEATURE_NAMES.every((name) => has[name])) return;
+  if (!has.rayQuery) dropUnusedStructures(module);
   for (const [name, span] of findVulkanNeeds(module))
     if (!has[name]) diagnostics.error(span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
   diagnostics.throwIfFailed();

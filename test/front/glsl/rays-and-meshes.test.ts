@@ -158,6 +158,18 @@ describe('reflection', () => {
 });
 
 describe('errors', () => {
+  it('spare a shader that only declares a scene', () => {
+    const { code } = compile(source('compute', SCENE, ''), {
+      stage: 'compute',
+      target: 'spirv',
+      preserveBindings: true,
+    });
+    expect(new Decoded(code).all(Spv.TypeAccelerationStructureKHR)).toHaveLength(1);
+    expect(compile(code).reflection.bindings).toEqual([]);
+    const passed = source('compute', `${SCENE} void f(accelerationStructureEXT a) {}`, 'f(scene);');
+    expect(() => compile(passed, { stage: 'compute' })).toThrow("lacks the capability 'rayQuery'");
+  });
+
   it.each<[Stage, string, string, string]>([
     ['ray_generation', SCENE, TRACE, ":5:1: error: in 'traceRayEXT', no 'rayPayloadEXT' has location 0"],
     ['ray_generation', `${PAYLOAD} ${PAYLOAD.replace(' p;', ' q;')}`, '', "'p' already has location 0"],
@@ -179,7 +191,6 @@ describe('errors', () => {
   });
 
   it.each<[Stage, string, string]>([
-    ['compute', SCENE, 'rayQuery'],
     ['compute', 'rayQueryEXT q;', 'rayQuery'],
     ['miss', '', 'rayTracing'],
     ['task', '', 'meshShading'],

@@ -121,10 +121,9 @@ it('keeps explicit layouts, and makes one struct of the copies that carry them',
 });
 
 it('refuses what the IR cannot say only where the code uses it, and names its capability', () => {
-  const declarations =
-    '%Query = TypeRayQueryKHR; %holder = TypePointer Private %Query; %query = Variable %holder Private';
+  const declarations = '%Hit = TypeHitObjectEXT; %holder = TypePointer Private %Hit; %hit = Variable %holder Private';
   expect(compile(computeShader({ declarations, code: 'out 0 %a' })).code).toContain('@compute');
-  expect(() => compile(computeShader({ declarations, code: '%copy = CopyObject %holder %query' }))).toThrow(
-    'OpTypeRayQueryKHR, of the capability RayQueryKHR, is not supported',
+  expect(() => compile(computeShader({ declarations, code: '%copy = CopyObject %holder %hit' }))).toThrow(
+    'OpTypeHitObjectEXT, of the capability ShaderInvocationReorderEXT, is not supported',
   );
 });
