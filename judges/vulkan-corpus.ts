@@ -17,7 +17,7 @@ import { validateSpirv } from './vulkan/spirv-val.js';
 const VULKAN = '1.3';
 /** The share of each set that must compile. Descriptor heaps count for neither side. */
 const BARS = { 'vulkan GLSL': 0.98, 'vulkan SPIR-V': 0.99, 'main GLSL': 0.98, 'main SPIR-V': 0.99 };
-const LEFT_ASIDE = /descriptor heaps|DescriptorHeap/;
+const LEFT_ASIDE = /descriptorheap/;
 
 interface Subject {
   readonly name: string;
@@ -125,9 +125,7 @@ for (const subject of compiled) {
 }
 
 for (const [set, bar] of Object.entries(BARS)) {
-  const counted = subjects.filter(
-    (subject) => subject.set === set && !LEFT_ASIDE.test(refusals.get(subject.name) ?? ''),
-  );
+  const counted = subjects.filter((subject) => subject.set === set && !LEFT_ASIDE.test(subject.name));
   const count = counted.filter((subject) => passed.has(subject)).length;
   console.log(`${set}: ${count} of ${counted.length}`);
   if (words.length === 0) await score.check(set, () => assert(count >= bar * counted.length, `below ${bar * 100}%`));

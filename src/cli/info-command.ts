@@ -7,7 +7,8 @@ import { readAny } from '../driver/read-any.js';
 import { type NamedSource, named } from '../driver/sources.js';
 import { targetNamed } from '../driver/targets.js';
 import type { Capabilities, Capability } from '../features/capabilities.js';
-import { CAPABILITIES, CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
+import { CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
+import { CAPABILITY_WORDS } from '../features/capability-words.js';
 import { findNeeds } from '../features/needs.js';
 import { findVulkanNeeds } from '../features/vulkan-needs.js';
 import { findTarget, loadedConfig } from '../node/config.js';
@@ -109,7 +110,7 @@ function describeShader(shader: NamedSource, options: CompileOptions, targets: R
     return [
       need,
       ...[...targets.values()].map((profile) => supportOf(need, profile)),
-      CAPABILITIES[need] + (line > 0 ? `, line ${line}` : ''),
+      CAPABILITY_WORDS[need] + (line > 0 ? `, line ${line}` : ''),
     ];
   });
   const kind = module.entryPoints.length > 0 ? `${module.stage} shader` : 'no entry point';

@@ -1,6 +1,6 @@
 /** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
 
-import { checkVulkanFeatures } from '../features/vulkan-needs.js';
+import { checkVulkanFeatures, declaresVulkanFeature } from '../features/vulkan-needs.js';
 import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
@@ -53,6 +53,7 @@ const readByLanguage: FrontEnd = (shaders, options, context) => {
     }),
     context.diagnostics,
   );
+  module.mayUseExtensions ||= declaresVulkanFeature(module);
   warnOfUnusedCapabilities(module, context.capabilities, context);
   return module;
 };

@@ -2,8 +2,16 @@
 
 import type { Module } from '../ir/module.js';
 import type { Pass, Reporter } from '../pass/pass.js';
-import { CAPABILITIES, type Capabilities } from './capabilities.js';
+import type { Capabilities, Capability } from './capabilities.js';
 import { stageNeed } from './needs.js';
+
+export const STAGE_WORDS = {
+  compute: 'compute shaders',
+  geometry: 'geometry shaders',
+  tessellation: 'tessellation shaders',
+  meshShading: 'task and mesh shaders',
+  rayTracing: 'ray tracing shaders',
+} satisfies Partial<Record<Capability, string>>;
 
 export function checkStage(
   { stage, span, isLibrary }: Module,
@@ -12,7 +20,7 @@ export function checkStage(
 ): boolean {
   const capability = stage === 'compute' ? stage : stageNeed(stage);
   if (capability && !isLibrary && !has[capability])
-    diagnostics.fatal(span, `${targetName} has no ${CAPABILITIES[capability]}`);
+    diagnostics.fatal(span, `${targetName} has no ${STAGE_WORDS[capability]}`);
   return false;
 }
 

@@ -13,7 +13,7 @@ import { Trait } from '../ir/opcodes/traits.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
-import { CAPABILITIES, type Capabilities, type Capability } from './capabilities.js';
+import type { Capabilities, Capability } from './capabilities.js';
 import { findNeeds, lacksScalar, writesResource } from './needs.js';
 import {
   type CheckTable,
@@ -30,25 +30,27 @@ export interface SupportOptions {
 }
 
 /** The capabilities that a shader may still need at the end, and for which `unsupported.ts` has no specific error. */
-const REPORTED_BY_NAME: readonly Capability[] = [
-  'int8',
-  'int16',
-  'float16',
-  'storage8',
-  'storage16',
-  'subgroups',
-  'demote',
-  'descriptorIndexing',
-  'int64Atomics',
-  'imageReadWithoutFormat',
-  'imageWriteWithoutFormat',
-  'int64Images',
-  'multiview',
-  'vertexLayers',
-  'sampleShading',
-  'clipDistances',
-  'dualSourceBlending',
-];
+export const REPORTED_BY_NAME = {
+  int8: 'arithmetic on 8-bit integers',
+  int16: 'arithmetic on 16-bit integers',
+  float16: 'arithmetic on 16-bit floats',
+  storage8: '8-bit numbers in buffers',
+  storage16: '16-bit numbers in buffers, inputs and outputs',
+  subgroups: 'subgroup operations',
+  demote: 'demotion to a helper invocation',
+  descriptorIndexing: 'arrays of resources with no length or a non-uniform index',
+  int64Atomics: 'atomic operations on 64-bit integers',
+  imageReadWithoutFormat: 'reading an image that has no format',
+  imageWriteWithoutFormat: 'writing an image that has no format',
+  int64Images: 'images of 64-bit integers',
+  multiview: 'multiview rendering',
+  vertexLayers: 'layers and viewports chosen before the geometry stage',
+  sampleShading: 'shading and masking of single samples',
+  clipDistances: 'clip and cull distances',
+  dualSourceBlending: 'a second source of blending',
+} satisfies Partial<Record<Capability, string>>;
+
+const REPORTED_NAMES = Object.keys(REPORTED_BY_NAME) as (keyof typeof REPORTED_BY_NAME)[];
 
 export function checkSupport(module: Module, options: SupportOptions, report: Reporter): boolean {
   const { capabilities: has, table } = options;
@@ -57,7 +59,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
     if (typeof size === 'number' ? size < 1 : Number(size.value) < 1 && !isOpen(module, size))
       diagnostics.fatal(module.span, "the workgroup's size must be at least 1", 'specialize its constant');
   }
-  const lacking = REPORTED_BY_NAME.filter((name) => !has[name] && !table.handles?.includes(name));
+  const lacking = REPORTED_NAMES.filter((name) => !has[name] && !table.handles?.includes(name));
   if (lacking.length === 0 && !mayHaveUnsupported(module, options)) return false;
 
   const problems: [Unsupported, Span][] = [];
@@ -90,7 +92,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   // A missing capability would also cause an error for each of its built-ins, so it is reported alone.
   const unmet = lacking.filter((name) => needs.has(name));
   for (const name of unmet)
-    diagnostics.error(mustGet(needs, name), `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
+    diagnostics.error(mustGet(needs, name), `${targetName} lacks the capability '${name}': ${REPORTED_BY_NAME[name]}`);
   if (unmet.length === 0) for (const [problem, span] of problems) reportUnsupported(problem, span, report, has);
   if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
     const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;

@@ -16,7 +16,9 @@ import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
 
-const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
+type StageNeed = 'geometry' | 'tessellation' | 'meshShading' | 'rayTracing';
+
+const STAGE_NEEDS: Partial<Record<Stage, StageNeed>> = {
   geometry: 'geometry',
   tess_control: 'tessellation',
   tess_evaluation: 'tessellation',
@@ -24,7 +26,7 @@ const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
   mesh: 'meshShading',
 };
 
-export function stageNeed(stage: Stage): Capability | undefined {
+export function stageNeed(stage: Stage): StageNeed | undefined {
   return isRayStage(stage) ? 'rayTracing' : STAGE_NEEDS[stage];
 }
 

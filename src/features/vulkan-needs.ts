@@ -11,7 +11,8 @@ import { ACCELERATION_STRUCTURE, type Type, VOID } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
-import { CAPABILITIES, type Capabilities, type Capability } from './capabilities.js';
+import type { Capabilities, Capability } from './capabilities.js';
+import { CAPABILITY_WORDS } from './capability-words.js';
 import { VULKAN_FEATURE_NAMES, VULKAN_FEATURES } from './vulkan.js';
 
 type Test<Subject> = readonly [Capability, (subject: Subject) => boolean | undefined];
@@ -53,7 +54,7 @@ function buildTests(): Tests {
 let allTests: Tests | undefined;
 
 /** Returns each needed feature with its first use in the code, or else with the declaration that needs it. */
-export function findVulkanNeeds(module: Module): Map<Capability, Span> {
+export function findVulkanNeeds(module: Module, searchesCode = true): Map<Capability, Span> {
   allTests ??= buildTests();
   const { stages, modes, intrinsics, builtins, variables, types, instructions } = allTests;
   const needs = new Map<Capability, Span>();
@@ -77,13 +78,14 @@ export function findVulkanNeeds(module: Module): Map<Capability, Span> {
   };
 
   for (const { stage, fn } of module.entryPoints) note(stages, stage, fn.span);
-  walkModule(module, (inst) => {
-    const { op, type, args, span } = inst;
-    for (let i = 0; i < args.length; i++) if (args[i].op === Op.global) noteVariable(args[i].variable, span);
-    noteType(type, span);
-    if (op === Op.intrinsic) note(intrinsics, inst.intrinsic, span);
-    note(instructions, inst, span);
-  });
+  if (searchesCode)
+    walkModule(module, (inst) => {
+      const { op, type, args, span } = inst;
+      for (let i = 0; i < args.length; i++) if (args[i].op === Op.global) noteVariable(args[i].variable, span);
+      noteType(type, span);
+      if (op === Op.intrinsic) note(intrinsics, inst.intrinsic, span);
+      note(instructions, inst, span);
+    });
   for (const variable of module.variables) noteVariable(variable, variable.span);
   for (const { params, span } of module.functions) for (const { type } of params) noteType(type, span);
   for (const entryPoint of module.entryPoints) note(modes, entryPoint.modes, entryPoint.fn.span);
@@ -104,11 +106,16 @@ function dropUnusedStructures(module: Module): void {
   module.variables = module.variables.filter((variable) => uses.has(variable) || !holdsStructure(variable));
 }
 
+/** Whether a stage, a mode or a variable needs a feature. This is much quicker than a search of the code. */
+export function declaresVulkanFeature(module: Module): boolean {
+  return findVulkanNeeds(module, false).size > 0;
+}
+
 /** Throws a `CompileError` if the module needs a feature that the target lacks. */
 export function checkVulkanFeatures(module: Module, has: Capabilities, { diagnostics, targetName }: Reporter): void {
   if (!module.mayUseExtensions || VULKAN_FEATURE_NAMES.every((name) => has[name])) return;
   if (!has.rayQuery) dropUnusedStructures(module);
   for (const [name, span] of findVulkanNeeds(module))
-    if (!has[name]) diagnostics.error(span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
+    if (!has[name]) diagnostics.error(span, `${targetName} lacks the capability '${name}': ${CAPABILITY_WORDS[name]}`);
   diagnostics.throwIfFailed();
 }

@@ -3,7 +3,7 @@
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
 import { getOrInsert } from '../../ir/collections.js';
-import { AddressingModel, Decoration, MemoryModel, Spv } from '../../spirv/enums.generated.js';
+import { AddressingModel, Decoration, MemoryModel, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { HEADER_WORDS, namesOf, shapeOf } from '../../spirv/grammar.js';
 import { identifierAt, stringAt } from '../../spirv/strings.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
@@ -16,7 +16,17 @@ const SLANG = 11;
 /** Matches the instruction sets that can be ignored. `DebugPrintf` is non-semantic too, but the IR keeps it. */
 const DEBUG_SET = /^NonSemantic\.(?!DebugPrintf$)|DebugInfo/;
 
+/** Whether the current instruction is from an extension, concerns sparse images, or makes a pointer of an extension. */
+function isExtendedCode({ opcode, words, at }: Binary): boolean {
+  if (opcode === Spv.TypePointer) return words[at + 2] > StorageClass.StorageBuffer;
+  return (
+    opcode > Spv.PtrDiff ||
+    (opcode >= Spv.ImageSparseSampleImplicitLod && opcode <= Spv.ImageSparseRead && opcode !== Spv.NoLine)
+  );
+}
+
 export class Survey {
+  hasExtendedCode = false;
   /** The next four lists hold the word offsets of instructions. */
   readonly entryPoints: number[] = [];
   readonly modes: number[] = [];
@@ -52,6 +62,7 @@ export class Survey {
       const { opcode, length, at } = binary;
       const shape = shapeOf(opcode);
       if (!shape || length <= shape.requiredWords || at + length > words.length) this.refuseFraming();
+      this.hasExtendedCode ||= isExtendedCode(binary);
       const results = shape.resultWords;
       if (results > 0) {
         const id = this.checked(words[at + results]);
