@@ -46,7 +46,9 @@ describe('a capability that a module declares', () => {
     expect(warnings('MultiView', { target: 'spirv', capabilities: { multiview: false } })).toEqual([
       expect.stringContaining('Vulkan 1.1'),
     ]);
-    expect(warnings('RayQueryKHR', { target: 'spirv' })).toEqual([expect.stringContaining('RayQueryKHR')]);
+    expect(warnings('UntypedPointersKHR', { target: 'spirv' })).toEqual([
+      expect.stringContaining('UntypedPointersKHR'),
+    ]);
   });
 
   it('is nothing to speak of if the target has it', () => {

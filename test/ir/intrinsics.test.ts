@@ -1,4 +1,5 @@
 /** An intrinsic needs only rows. These tests add some, and see that every part of the compiler goes by them. */
+
 import { describe, expect, it } from 'vitest';
 import { Uniformity } from '../../src/analysis/uniformity.js';
 import { legalize } from '../../src/driver/legalize.js';
@@ -17,6 +18,7 @@ import { Diagnostics } from '../../src/source/diagnostics.js';
 import { Spv } from '../../src/spirv/enums.generated.js';
 import { SPIRV_INTRINSICS } from '../../src/spirv/intrinsics.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
+import { spirvTarget } from '../../src/targets/spirv/index.js';
 import { checkEachPass, irToSpirv, irToWgsl } from '../support/run-ir.js';
 
 Object.assign(
@@ -29,7 +31,8 @@ Object.assign(
     update: { ...fixed([pointerTo('function', U32)], VOID), effects: Effect.reads | Effect.writes },
   }),
 );
-Object.assign(SPIRV_INTRINSICS, { hash: { opcode: Spv.BitReverse } });
+for (const table of [SPIRV_INTRINSICS, spirvTarget({}).intrinsics])
+  Object.assign(table, { hash: { opcode: Spv.BitReverse } });
 
 /** The body leaves its result in `%r`. */
 function shader(body: string): Module {

@@ -51,6 +51,7 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
   const entry = readEntryPoint(binary, survey, options);
   const module = new Module();
   module.addEntryPoint(entry.stage, survey.hasVulkanModel ? { vulkanMemoryModel: true } : {});
+  module.mayUseExtensions = survey.hasExtendedCode;
   for (const at of survey.capabilities) {
     binary.seek(at);
     module.declaredCapabilities.set(binary.word(1), binary.span);

@@ -12,6 +12,8 @@ export interface Hooks {
    * is left out for a block.
    */
   spaceOf(c: Checker, q: Qualifiers, type?: Type): Space | undefined;
+  /** Sets the modes that the qualifiers of a declaration such as `layout(word) in;` declare. */
+  declareModes(c: Checker, q: Qualifiers): void;
   /** Declares a block in an extension's own way, and returns whether it did. */
   declareBlock(
     c: Checker,

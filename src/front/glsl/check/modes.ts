@@ -134,20 +134,10 @@ function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): vo
   if (vertices || c.has('mesh')) sizeVertexArrays(c, 'output', span);
 }
 
-/** Sets the modes that the qualifiers of extensions declare, and takes those qualifiers out of `layout`. */
-function declareExtensionModes(c: Checker, { storage, span }: Qualifiers, layout: LayoutQualifiers): void {
-  for (const [field, word] of Object.entries(layout)) {
-    const [place, modes] = (typeof word === 'string' && c.extensions?.layout(word)?.declares) || [];
-    if (!modes || place !== storage) continue;
-    for (const mode of Object.keys(modes) as (keyof Modes)[]) setMode(c, mode, modes[mode], span);
-    delete layout[field as LayoutField];
-  }
-}
-
 export function declareDefaults(c: Checker, q: Qualifiers): void {
   const { storage, layout = {}, span } = q;
   if (c.scopes.depth > 0) c.fail(span, 'this declaration belongs outside functions');
-  if (c.language.usesAdded) declareExtensionModes(c, q, layout);
+  c.extensions?.declareModes(c, q);
   if (storage === 'in') declareInputs(c, q, layout);
   else if (storage === 'out') declareOutputs(c, q, layout);
   else if (storage === 'uniform' || storage === 'buffer') {

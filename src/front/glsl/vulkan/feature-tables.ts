@@ -12,6 +12,7 @@ import type { Keyword } from '../language/keywords.js';
 import { wordsIn } from '../language/lists.js';
 import { builtinType } from '../language/type-names.js';
 import { Tok } from '../language/words.js';
+import { declareModes } from './declare-modes.js';
 import type { Feature, NamedSymbol } from './feature.js';
 
 /** Holds, for each name, what the features list under it. */
@@ -100,6 +101,7 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
       const [[, gate, meaning]] = symbols.get(name);
       return c.has(gate) ? meaning(c, span) : c.fail(span, `'${name}' ${c.language.explain(gate)}`);
     },
+    declareModes,
     extension: (name) => extensions.get(name)[0],
     nativeRecipe: (name) => natives.get(name)[0],
     meanings: (name) => meanings.get(name),
