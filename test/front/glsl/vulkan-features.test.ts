@@ -1,3 +1,4 @@
+import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { loadShader } from '../../../src/cpu/index.js';
 import { compileShader } from '../../../src/driver/compile.js';
@@ -295,4 +296,12 @@ it.each([
   '#version 310 es\nlayout(LOCATION = 0) out highp vec4 color;\n#extension GL_EXT_multiview : enable\nvoid main() {}',
 ])('takes what glslang takes for Vulkan: %s', (source) => {
   expect(toSpirv(source, { dialect: 'vulkan' }).decorations()).toContain('Location 0');
+});
+
+it.each(['webgpu', 'babylon'])('the entry tepui/%s bundles none of the tables', async (entry) => {
+  const options = { bundle: true, write: false, metafile: true, packages: 'external', format: 'esm' } as const;
+  const { metafile } = await build({ entryPoints: [`src/${entry}/index.ts`], ...options });
+  const bundled = Object.keys(Object.values(metafile.outputs)[0].inputs);
+  expect(bundled).toContain('src/front/glsl/check/checker.ts');
+  expect(bundled.filter((path) => /vulkan|spirv|-intrinsics\.ts/.test(path) && !path.includes('check-'))).toEqual([]);
 });
