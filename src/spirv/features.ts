@@ -46,4 +46,8 @@ export const SPIRV_FEATURES: readonly (readonly [Capability, ...SpvCapability[]]
 ];
 
 /** The capabilities whose extensions need SPIR-V 1.4. Every device that has one of them takes that version. */
-export const NEED_SPIRV_1_4: readonly SpvCapability[] = [SpvCapability.MeshShadingEXT, SpvCapability.RayTracingKHR];
+export const NEED_SPIRV_1_4: readonly SpvCapability[] = [
+  SpvCapability.MeshShadingEXT,
+  SpvCapability.RayTracingKHR,
+  SpvCapability.WorkgroupMemoryExplicitLayoutKHR,
+];

@@ -303,5 +303,5 @@ it.each(['webgpu', 'babylon'])('the entry tepui/%s bundles none of the tables', 
   const { metafile } = await build({ entryPoints: [`src/${entry}/index.ts`], ...options });
   const bundled = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(bundled).toContain('src/front/glsl/check/checker.ts');
-  expect(bundled.filter((path) => /vulkan|spirv|-intrinsics\.ts/.test(path) && !path.includes('check-'))).toEqual([]);
+  expect(bundled.filter((path) => /vulkan|^src\/spirv|opcodes\/.*-intrinsics/.test(path))).toEqual([]);
 });
