@@ -47,6 +47,7 @@ async function checkPicture(name: string, title: string, settings: Partial<Rende
   const expected = Float32Array.from(data, (byte) => byte / 255);
   assert(!isFlat(expected), 'the picture shows nothing');
   const share = difference(expected, await screenshot(browser, server.origin, title));
+  console.log(`${name}: ${percent(share)} of the pixels differ`);
   assert(share <= stray, `${percent(share)} of the pixels differ`);
 }
 

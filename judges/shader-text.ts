@@ -58,7 +58,8 @@ const files = fs
   .filter((file, i) => (!isSlice || i % 10 === 0) && isWhole(file));
 write('all.js', files.map((file, i) => `export { default as _${i} } from ${JSON.stringify(file)};`).join('\n'));
 
-async function importAll(plugin: Plugin | Promise<Plugin>): Promise<string[]> {
+async function importAll(title: string, plugin: Plugin | Promise<Plugin>): Promise<string[]> {
+  const start = process.cpuUsage();
   const settings = { write: false, minify: false, lib: { entry: 'all.js', formats: ['es' as const] } };
   const result = await build({
     root: project,
@@ -67,9 +68,13 @@ async function importAll(plugin: Plugin | Promise<Plugin>): Promise<string[]> {
     plugins: [plugin],
     build: settings,
   });
+  const { user, system } = process.cpuUsage(start);
   const [{ output }] = result as Rollup.RollupOutput[];
   const texts = await import(`data:text/javascript;base64,${Buffer.from(output[0].code).toString('base64')}`);
-  return files.map((_, i) => texts[`_${i}`]);
+  const all: string[] = files.map((_, i) => texts[`_${i}`]);
+  const milliseconds = Math.round((user + system) / 1000);
+  console.log(`${title}: ${all.length} files, ${all.join('').length} characters, ${milliseconds} ms of CPU time`);
+  return all;
 }
 
 /** The tokens of a text, and the ends of its directives. */
@@ -79,14 +84,9 @@ function tokensOf(text: string): string {
   return tokens?.join(' ') ?? '';
 }
 
-const expected = await importAll(peer());
+const expected = await importAll('vite-plugin-glsl', peer());
 for (const minify of [false, true]) {
-  const start = performance.now();
-  const actual = await importAll(tepui.vite({ target: 'text', minify, types: false }) as Plugin);
-  const size = actual.reduce((sum, text) => sum + text.length, 0);
-  console.log(
-    `${files.length} files, minify ${minify}: ${size} characters, ${Math.round(performance.now() - start)} ms`,
-  );
+  const actual = await importAll(`minify ${minify}`, tepui.vite({ target: 'text', minify, types: false }) as Plugin);
   await score.check(`lygia has the same tokens, with minify ${minify}`, () => {
     assert(files.length > 50, 'lygia is missing');
     assert.deepEqual(
