@@ -1,7 +1,7 @@
 /**
  * Cooperative matrices on lavapipe, whose matrices are 8 by 8. Each shader runs as glslang builds it, and as tepui does
  * from the GLSL and from glslang's module, with and without the optimizer. All must give the product that is worked out
- * here. `--slice` takes one of ggml's shaders.
+ * here. `--slice` leaves out ggml's shaders.
  */
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -39,7 +39,10 @@ async function judge(name: string, source: string, job: Job, expected: Int32Arra
   for (const [build, code] of builds) {
     await score.check(`${name}, ${build}`, async () => {
       const { buffer } = await device.dispatch({ ...job, code, entryPoint: 'main' });
-      assert.deepEqual(expected instanceof Int32Array ? new Int32Array(buffer) : new Float32Array(buffer), expected);
+      const actual = expected instanceof Int32Array ? new Int32Array(buffer) : new Float32Array(buffer);
+      const wrong = [...expected.keys()].filter((i) => actual[i] !== expected[i]);
+      const [first] = wrong;
+      assert(wrong.length === 0, `${wrong.length} are wrong: number ${first} is ${actual[first]}, not ${expected[first]}`);
     });
   }
 }
@@ -123,6 +126,6 @@ async function judgeGgml([file, encode]: (typeof GGML)[number]): Promise<void> {
 }
 
 await judgeOperations();
-for (const shader of process.argv.includes('--slice') ? GGML.slice(0, 1) : GGML) await judgeGgml(shader);
+if (!process.argv.includes('--slice')) for (const shader of GGML) await judgeGgml(shader);
 device.close();
 score.finish('cooperative-matrices');
