@@ -92,6 +92,16 @@ function construct(r: Reader): Inst {
   return repeats && args[0].type === ir.scalar ? r.b.splat(args[0], ir.length) : r.b.emit(Op.construct, ir, args);
 }
 
+/** Reads a composite whose parts are all one operand. */
+export function replicate(r: Reader): Inst {
+  const { ir, size, unsized } = r.typeAt(1);
+  if (ir.kind === 'array' && ir.override)
+    throw new Unsupported(`${r.binary.name} of an array whose length is a specialization constant`, 'give it a value');
+  if (unsized) r.b.mismatch([], ir);
+  r.b.grow(size);
+  return r.b.emit(Op.construct, ir, new Array<Inst>(partCount(ir)).fill(asData(r, r.value(3))));
+}
+
 /** Converts a value to a logically matching type, as `OpCopyLogical` does. */
 export function reshape(r: Reader, value: Inst, type: Type): Inst {
   const from = value.type;
@@ -140,6 +150,7 @@ function copy(r: Reader): Inst {
 
 export const COMPOSITES: Handlers = {
   [Spv.CompositeConstruct]: construct,
+  [Spv.CompositeConstructReplicateEXT]: replicate,
   [Spv.CompositeExtract]: extract,
   [Spv.CompositeInsert]: (r) => insert(r, r.as(4, r.resultType), 5),
   [Spv.VectorShuffle]: shuffle,

@@ -8,6 +8,7 @@ import { Decoration, Spv } from '../../spirv/enums.generated.js';
 import { fitScalar, type Specialization } from '../shared/specialization.js';
 import { startsAtZero } from '../shared/unset-variables.js';
 import { Unsupported } from './binary.js';
+import { replicate } from './composites.js';
 import type { Handlers, Reader } from './reader.js';
 
 const bits = new DataView(new ArrayBuffer(8));
@@ -68,6 +69,8 @@ export const CONSTANTS: Handlers = {
   [Spv.Constant]: scalar,
   [Spv.ConstantComposite]: composite,
   [Spv.SpecConstantComposite]: composite,
+  [Spv.ConstantCompositeReplicateEXT]: replicate,
+  [Spv.SpecConstantCompositeReplicateEXT]: replicate,
   [Spv.ConstantNull]: (r) => filler(r, true),
   [Spv.Undef]: (r) => filler(r, false),
 };
