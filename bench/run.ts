@@ -5,6 +5,7 @@ import { firstUse } from './first-use.js';
 import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
 import { runtimeCosts } from './runtime.js';
+import { vulkan } from './vulkan.js';
 import { wholeProcess } from './whole-process.js';
 
 const PARTS: Record<string, () => unknown> = {
@@ -14,6 +15,7 @@ const PARTS: Record<string, () => unknown> = {
   glsl: () => compare('glsl'),
   spirv: () => compare('spirv'),
   wgsl: () => compare('wgsl'),
+  vulkan,
   growth,
   heap,
   runtime: runtimeCosts,

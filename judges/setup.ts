@@ -54,6 +54,15 @@ export function corpus(language: CorpusFile['language']): CorpusFile[] {
     }));
 }
 
+/** The GLSL shaders that use modern Vulkan. Their paths start in `corpus/vulkan`. */
+export function vulkanCorpus(): Pick<CorpusFile, 'path' | 'file' | 'stage'>[] {
+  const folder = join(SHARED, 'corpus/vulkan');
+  const rows = readFileSync(join(folder, 'MANIFEST.tsv'), 'utf8').trim().split('\n').slice(1);
+  return rows
+    .map((row) => row.split('\t'))
+    .map(([path, stage]) => ({ path, file: join(folder, path), stage: stage as Stage }));
+}
+
 const OPENGL = ['--target-env=opengl', '-fauto-map-locations', '-fauto-bind-uniforms'];
 
 /** What glslc needs for each dialect of the corpus. */

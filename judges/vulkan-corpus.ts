@@ -6,11 +6,10 @@
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Stage } from '../src/index.js';
 import { Decoded } from '../test/targets/spirv/decode.js';
 import { CompileError, compile } from './packed.js';
-import { corpus, Score, SHARED } from './setup.js';
+import { corpus, Score, vulkanCorpus } from './setup.js';
 import { glslang, readWords } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
@@ -29,19 +28,16 @@ interface Subject {
 }
 
 function vulkanSubjects(): Subject[][] {
-  const folder = join(SHARED, 'corpus/vulkan');
-  const rows = readFileSync(join(folder, 'MANIFEST.tsv'), 'utf8').trim().split('\n').slice(1);
-  return rows.map((row) => {
-    const [path, stage] = row.split('\t') as [string, Stage];
+  return vulkanCorpus().map(({ path, file, stage }) => {
     let words: Uint32Array | undefined;
-    const model = (): Uint32Array => (words ??= glslang(join(folder, path), VULKAN));
+    const model = (): Uint32Array => (words ??= glslang(file, VULKAN));
     return [
       {
         name: `vulkan/${path}`,
         set: 'vulkan GLSL',
         stage,
         model,
-        source: () => readFileSync(join(folder, path), 'utf8'),
+        source: () => readFileSync(file, 'utf8'),
       },
       { name: `vulkan/${path}.spv`, set: 'vulkan SPIR-V', stage, model, source: model },
     ];

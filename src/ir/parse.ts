@@ -345,7 +345,7 @@ class Parser {
     if (type.kind === 'scalar' || type.kind === 'address')
       return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
     const value = text.composite(type);
-    if (partCount(type) === 0) text.fail('this type has no constants');
+    if (partCount(type) === 0 && type.kind !== 'cooperativeMatrix') text.fail('this type has no constants');
     return module.constant(type, value.length === 0 ? filledWith(type, 0) : value);
   }
 }

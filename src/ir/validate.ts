@@ -101,6 +101,8 @@ function checkEntryPoint({ variables }: Module, { fn, io, signature }: EntryPoin
 const typesOf = (values: readonly Inst[]): Type[] => values.map((value) => value.type);
 
 export function isValueOf(type: Type, value: Value): boolean {
+  if (type.kind === 'cooperativeMatrix')
+    return Array.isArray(value) && value.length === 1 && isValueOf(type.element, value[0]);
   if (typeof value === 'object') {
     return value.length === partCount(type) && value.every((part, i) => isValueOf(partType(type, i), part));
   }

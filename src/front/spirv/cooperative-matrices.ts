@@ -13,6 +13,7 @@ import { CooperativeMatrixLayout, CooperativeMatrixOperands, Decoration, Spv } f
 import { resultWords } from '../../spirv/grammar.js';
 import { CORE_OPERATIONS } from '../../spirv/operations.js';
 import { splatMatrix, withLayout } from '../shared/cooperative-matrices.js';
+import { physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import { noteAccess } from './memory-access.js';
 import { isWritable } from './pointers.js';
@@ -103,9 +104,10 @@ const mulAdd: Handler = (r) => {
   return cast(r, r.b.intrinsic(coopMulAdd, args, saturates, withClass(r, type, classOf({ type }, 3))), type);
 };
 
-/** Reads a load, or with a `matrix` a store. The layout, the stride and the memory operands start at word `at`. */
-function transfer(r: Reader, pointer: Inst, at: number, matrix?: Inst): Inst {
+/** Reads a load, or with a `matrix` a store, through the pointer in word `i`. Word `at` has the layout. */
+function transfer(r: Reader, i: number, at: number, matrix?: Inst): Inst {
   const { b, binary } = r;
+  const pointer = r.value(i).type.kind === 'address' ? physicalPointer(r, i) : r.value(i);
   if (pointer.type.kind !== 'pointer') throw new Unsupported(`a variable pointer in ${binary.name}`);
   if (matrix && !isWritable(pointer)) binary.invalid(`${binary.name} writes to read-only memory`);
   const known = constantIndex(r.specializable(at, U32)) ?? 0;
@@ -126,6 +128,6 @@ export const COOPERATIVE_MATRICES: Handlers = {
     r.componentResult(INTEGERS);
     return r.b.intrinsic(coopLength, [r.module.undef(matrixTypeAt(r, 3))], 0, U32);
   },
-  [Spv.CooperativeMatrixLoadKHR]: (r) => transfer(r, r.value(3), 4),
-  [Spv.CooperativeMatrixStoreKHR]: (r) => void transfer(r, r.value(1), 3, r.value(2)),
+  [Spv.CooperativeMatrixLoadKHR]: (r) => transfer(r, 3, 4),
+  [Spv.CooperativeMatrixStoreKHR]: (r) => void transfer(r, 1, 3, r.value(2)),
 };
