@@ -82,7 +82,7 @@ describe('several shaders', () => {
     ['-c a.frag -fshader-stage=pixel', 'Allowed choices'],
     ['-c a.frag -O2', 'Allowed choices'],
     ['-c a.frag -MMD', "unknown option '-MMD'"],
-    ['-c a.frag -fnan-clamp', "unknown option '-fnan-clamp'"],
+    ['-c a.frag -fhlsl-iomap', "unknown option '-fhlsl-iomap'"],
   ])('refuses %s before it writes anything', async (line, message) => {
     const folder = folderWith({ 'a.frag': GOOD, 'a.frag.glsl': GOOD, 'x/a.frag': GOOD, 'x/b.frag': GOOD });
     symlinkSync(join(folder, 'x'), join(folder, 'link'), 'junction');

@@ -1,5 +1,6 @@
 /** The passes that take a program to what SPIR-V for Vulkan can express, in order. */
 
+import { CHECK_COOPERATIVE_MATRICES } from '../../features/check-cooperative-matrices.js';
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { CHECK_REQUIRED_OVERRIDES } from '../../link/check-required-overrides.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
@@ -27,7 +28,6 @@ import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import type { SpirvOptions } from './options.js';
 import { BUILD_ADDRESS_CONSTANTS } from './passes/build-address-constants.js';
-import { CHECK_COOPERATIVE_MATRICES } from './passes/check-cooperative-matrices.js';
 import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
 import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
 import { PREFER_NUMBERS } from './passes/prefer-numbers.js';

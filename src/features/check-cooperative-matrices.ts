@@ -2,14 +2,14 @@
  * Refuses a cooperative matrix on a device that lacks the Vulkan memory model, or the type of its elements or of its
  * memory. Both have lowerings, but SPIR-V requires that model, and only the device knows how a matrix is laid out.
  */
-import { uncommonIn } from '../../../analysis/mentions.js';
-import type { Capabilities, Capability } from '../../../features/capabilities.js';
-import { SCALAR_NEEDS } from '../../../features/needs.js';
-import type { Module } from '../../../ir/module.js';
-import { type Inst, rootOf } from '../../../ir/nodes.js';
-import { holdsCooperativeMatrix } from '../../../ir/type-queries.js';
-import { walkModule } from '../../../ir/walk.js';
-import type { Pass, Reporter } from '../../../pass/pass.js';
+import { uncommonIn } from '../analysis/mentions.js';
+import type { Module } from '../ir/module.js';
+import { type Inst, rootOf } from '../ir/nodes.js';
+import { holdsCooperativeMatrix } from '../ir/type-queries.js';
+import { walkModule } from '../ir/walk.js';
+import type { Pass, Reporter } from '../pass/pass.js';
+import type { Capabilities, Capability } from './capabilities.js';
+import { SCALAR_NEEDS } from './needs.js';
 
 const MODEL: Capability = 'vulkanMemoryModel';
 
