@@ -11,6 +11,11 @@ import { printTable } from './table.js';
 
 const VULKAN = '1.3';
 
+/** glslc keeps only the extensions of the six oldest stages in the name of its output. */
+function peerOutput(input: string): string {
+  return `${input.replace(/\.(mesh|task|r\w+)$/, '')}.spv`;
+}
+
 export async function vulkan(): Promise<void> {
   const folder = scratchFolder();
   const corpus = vulkanCorpus().map((shader) => ({ ...shader, language: 'glsl' as const }));
@@ -19,7 +24,6 @@ export async function vulkan(): Promise<void> {
   for (const [i, source] of sources.entries())
     writeFileSync(join(folder, modules[i]), glslang(join(folder, source), VULKAN));
 
-  // Each of them writes what it makes of NAME to NAME.spv.
   const glslc = [installed('bin/glslc'), '-O', '-c', '-w', `--target-env=vulkan${VULKAN}`];
   const spirvOpt = (file: string): string[] => [
     installed('bin/spirv-opt'),
@@ -45,7 +49,7 @@ export async function vulkan(): Promise<void> {
     const count = (path: string): number => bodyInstructions(readFileSync(join(folder, path)));
     const sizes = files.map((path) => ({
       path,
-      before: count(`${path}.spv`),
+      before: count(peerOutput(path)),
       after: count(`out/${path.replace(/\.spv$/, '')}.spv`),
     }));
     rows.push([
