@@ -36,10 +36,18 @@ export class Speller<Expr extends Folded> {
 
   private combine(result: Expr, form: Spelling['form'], text: string, parts: readonly Expr[]): Spelling | undefined {
     const scalar = this.scalarOf(result);
-    const operands = parts.flatMap((part) => part.spelling ?? this.combine(part, 'literal', '', NONE) ?? []);
-    const size = operands.reduce((sum, operand) => sum + operand.size, form === 'literal' ? 0 : 1);
-    if (!scalar || operands.length < parts.length || size > LARGEST) return undefined;
-    const isLocal = operands.some((operand) => operand.isLocal);
+    if (!scalar) return undefined;
+    const operands: Spelling[] = [];
+    let size = form === 'literal' ? 0 : 1;
+    let isLocal = false;
+    for (const part of parts) {
+      const operand = part.spelling ?? this.combine(part, 'literal', '', NONE);
+      if (!operand) return undefined;
+      operands.push(operand);
+      size += operand.size;
+      isLocal ||= operand.isLocal;
+    }
+    if (size > LARGEST) return undefined;
     return { form, text, operands, scalar, value: result.detail as Value, span: NO_SPAN, isLocal, size };
   }
 }

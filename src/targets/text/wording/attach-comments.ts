@@ -24,7 +24,7 @@ export interface Commentary {
 /** The name that a struct's head, a member or a global declares. */
 function declaredName({ code }: Segment): string | undefined {
   const withoutLayout = code.slice(code.lastIndexOf(')') + 1);
-  return /^#/.test(code) ? undefined : /\b(\w+)\s*[:;[{]/.exec(withoutLayout)?.[1];
+  return code.startsWith('#') ? undefined : /\b(\w+)\s*[:;[{]/.exec(withoutLayout)?.[1];
 }
 
 /** Lists segments by what they declare: `Light` for a struct or global, and `Light.colour` for a member. */
@@ -32,8 +32,8 @@ function byDeclaredName(segments: readonly Segment[]): Map<string, Segment> {
   const named = new Map<string, Segment>();
   const heads: (string | undefined)[] = [];
   for (const segment of segments) {
-    const name = heads.length <= 1 ? declaredName(segment) : undefined;
-    if (name && (heads.length === 0 || heads[0])) named.set([...heads, name].join('.'), segment);
+    const name = heads.length === 0 || (heads.length === 1 && heads[0]) ? declaredName(segment) : undefined;
+    if (name) named.set([...heads, name].join('.'), segment);
     if (opens(segment)) heads.push(name);
     else if (closes(segment)) heads.pop();
   }
@@ -56,9 +56,11 @@ function nodesBySegment(tree: SyntaxTree, segments: readonly Segment[]): Map<Seg
   };
   const addNested = (statement: Statement): void => {
     const chained = statement.kind === 'if' ? elseIf(statement) : undefined;
-    for (const inner of nestedIn(statement).flat()) {
-      if (inner !== chained) add(inner);
-      addNested(inner);
+    for (const list of nestedIn(statement)) {
+      for (const inner of list) {
+        if (inner !== chained) add(inner);
+        addNested(inner);
+      }
     }
   };
   for (const item of tree.flat()) {
@@ -116,7 +118,7 @@ function attachInFile(
     const staysBeside = last !== undefined && beside.length === 1 && !opens(segment);
     for (const line of staysBeside || closes(segment) ? above : above.concat(beside)) waiting.push(line);
     if (last && !(closes(segment) && code === '}')) {
-      remarkOf(own[0]).above = tidy(blocks.length > 0 ? waiting : withoutEmptyEnds(waiting));
+      if (waiting.length > 0) remarkOf(own[0]).above = tidy(blocks.length > 0 ? waiting : withoutEmptyEnds(waiting));
       if (staysBeside) remarkOf(last).beside = beside[0];
       waiting = [];
       if (blocks.length > 0) blocks[blocks.length - 1] = last;
@@ -126,7 +128,7 @@ function attachInFile(
     if (opens(segment)) blocks.push(undefined);
     else if (closes(segment)) {
       const final = blocks.pop();
-      if (final) remarkOf(final).below = withoutEmptyEnds(tidy(waiting));
+      if (final && waiting.length > 0) remarkOf(final).below = withoutEmptyEnds(tidy(waiting));
       waiting = [];
     }
   }

@@ -33,6 +33,9 @@ export function constantNames(scope: ConstantScope): ConstantSpeller | undefined
 /** A macro has a spelling for each of its uses, so names are told apart by their definitions. */
 const keyOf = ({ text, span, value }: Spelling): string => `${text} ${span} ${value}`;
 
+const itself = (span: Span): Span => span;
+const spanOf = ({ span }: Mention): Span => span;
+
 class ConstantNames implements ConstantSpeller {
   /** The mentions of each constant that is spelled somewhere, in the order of their spans. */
   private readonly mentions = new Map<Inst, Mention[]>();
@@ -93,13 +96,17 @@ class ConstantNames implements ConstantSpeller {
   private find(constant: Inst, user: Span): Spelling | undefined {
     const mentions = this.mentions.get(constant);
     if (!mentions) return undefined;
-    const statementAt = (span: Span): number => lastAtOrBefore(this.statements, span, (start) => start);
-    const statement = statementAt(user);
-    const before = lastAtOrBefore(mentions, user, ({ span }) => span);
-    const [nearest] = mentions
-      .slice(before, before + 2)
-      .filter(({ span }) => statementAt(span) === statement)
-      .sort((a, b) => Math.abs(a.span - user) - Math.abs(b.span - user));
+    const { statements } = this;
+    const statement = lastAtOrBefore(statements, user, itself);
+    const start = statement > 0 ? statements[statement] : 0;
+    const end = statements[statement + 1] ?? Infinity;
+    const before = lastAtOrBefore(mentions, user, spanOf);
+    let nearest: Mention | undefined;
+    for (let i = before; i <= before + 1 && i < mentions.length; i++) {
+      const { span } = mentions[i];
+      if (span >= start && span < end && (!nearest || span - user < Math.abs(user - nearest.span)))
+        nearest = mentions[i];
+    }
     // All that a macro expands to has one span, so there a literal and a name of one value cannot be told apart.
     if (nearest) return isAmbiguous(mentions, before) ? undefined : nearest.spelling;
     if (!this.peculiar.has(constant)) this.peculiar.set(constant, onlyName(mentions));
