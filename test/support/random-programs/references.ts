@@ -142,6 +142,7 @@ ${['p', 'q', 'w', 'kept', 'saved', 'held.word', 'cell.word'].map((word, i) => `h
     return this.pick(
       ...[store, store, store, store, read, read, nested, nested],
       () => this.revisit(),
+      () => this.revisit(),
       () => `${this.holder()} = ${this.word(2)};`,
       () =>
         this.pick(
@@ -159,9 +160,12 @@ ${['p', 'q', 'w', 'kept', 'saved', 'held.word', 'cell.word'].map((word, i) => `h
     );
   }
 
-  /** Comes back to a place after another access, which is where forwarding and dead stores go wrong. */
+  /** Comes back to a place after another access, often to the same word, which is where forwarding and dead stores go wrong. */
   private revisit(): string {
-    const [first, between] = [this.place(0), this.place(0)];
+    const index = this.pick('n', 'x', 'inputs[4]');
+    const synonym = (): string =>
+      this.pick(`heap[${index} & 7u]`, `at(${index}).value`, `Words(at(${index})).head`, () => this.place(0));
+    const [first, between] = [synonym(), synonym()];
     return this.pick(
       `${first} = inputs[5]; ${between} = inputs[6]; y += ${first};`,
       `${first} = inputs[7]; uint t${this.names++} = ${between}; ${first} = t${this.names - 1} + 1u;`,
