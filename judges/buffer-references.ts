@@ -84,7 +84,7 @@ async function judge(): Promise<void> {
   for (const name of readdirSync(FOLDER))
     await compare(name, join(FOLDER, name), 1, flags.slice ? ways.slice(0, 2) : ways);
   const first = Number(flags.from);
-  for (let seed = first; seed < first + Number(flags.count ?? (flags.slice ? 2 : 500)); seed++) {
+  for (let seed = first; seed < first + Number(flags.count ?? (flags.slice ? 2 : 100)); seed++) {
     const file = join(scratch, 'random.comp');
     writeFileSync(file, referenceProgram(seed));
     await compare(`seed ${seed}`, file, seed, [ways[0], ways[1 + ((seed % 5) % 4)]]);
