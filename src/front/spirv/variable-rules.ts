@@ -106,7 +106,8 @@ export function decorationsOf({ space, annotations, members }: Declaration): Dec
     addFromMembers(decorations, members);
     if (members.every((member) => member.has(Decoration.Patch))) decorations.patch = true;
     if (members.every((member) => member.has(Decoration.PerPrimitiveEXT))) decorations.perPrimitive = true;
-    if (members.some((member) => member.has(Decoration.PerVertexKHR))) decorations.interpolation = 'pervertex';
+    if (decorations.interpolation !== 'pervertex' && members.some((member) => member.has(Decoration.PerVertexKHR)))
+      throw new Unsupported('the decoration PerVertexKHR on only a part of a variable');
   }
   if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
   const buffer = annotations.get(Decoration.XfbBuffer);

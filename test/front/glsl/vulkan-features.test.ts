@@ -267,6 +267,16 @@ it('links an input that has a value for each vertex', () => {
   ]);
 });
 
+it.each([
+  ['pervertexEXT in float a[4];', 'more elements than a triangle has vertices'],
+  ['pervertexEXT in float a;', 'must be an array'],
+  ['in B { pervertexEXT float a[3]; };', 'belongs on a whole block'],
+])('refuses the input %s', (input, message) => {
+  expect(() => toSpirv(shader('EXT_fragment_shader_barycentric', `layout(location = 0) ${input}`, ''))).toThrow(
+    message,
+  );
+});
+
 describe('an integer dot product', () => {
   const DOTS = shader(
     'EXT_integer_dot_product EXT_expect_assume',

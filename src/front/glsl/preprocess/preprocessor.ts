@@ -103,8 +103,7 @@ export class Preprocessor implements WordSource {
   at: Span = NO_SPAN;
   readonly extensionChanges: ExtensionChange[] = [];
   readonly directives: KeptDirective[] = [];
-  /** The unsupported features that the shader has enabled, each with the name of its extension. */
-  readonly unsupported = new Map<UnsupportedFeature, string>();
+  readonly unsupported = new Set<UnsupportedFeature>();
   invariantAll: Span | undefined = undefined;
   /** How many tokens have been searched for braces, and how many of those are open. */
   readonly braces = { counted: 0, open: 0 };

@@ -41,7 +41,7 @@ export function extension(p: Preprocessor): void {
     // Define the extension's macro now: that may depend on this file, which can be closed before the macro is used.
     if (isSupported) p.words.named(fullName);
   } else if (feature) {
-    if (on) p.unsupported.set(feature, fullName);
+    if (on) p.unsupported.add(feature);
   } else {
     const message = `the extension ${fullName} is not supported${isAdded || extensionGate(name) ? ` in ${language.name}` : ''}`;
     if (behavior === 'require') p.error(message);
@@ -51,8 +51,8 @@ export function extension(p: Preprocessor): void {
 
 /** Reports the first use of a feature whose extension is enabled but not supported. */
 export function refuseUnsupported({ unsupported, words, tokens, spans, diagnostics, language }: Preprocessor): void {
-  for (const [[feature, , spellings], extension] of unsupported) {
-    const where = language.added ? ` through ${extension}` : ' on WebGPU';
+  const where = language.added ? '' : ' on WebGPU';
+  for (const [feature, , spellings] of unsupported) {
     const uses = new Set(words.all.filter((word) => spellings.test(word.text)));
     const index = tokens.findIndex((word) => uses.has(word));
     if (index >= 0)

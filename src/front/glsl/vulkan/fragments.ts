@@ -1,7 +1,10 @@
 /** The extensions that give a fragment shader more inputs, outputs and modes. */
+
 import type { Modes } from '../../../ir/interface.js';
 import type { IntrinsicRow } from '../../../ir/opcodes/intrinsic-row.js';
 import { INTERLOCK_INTRINSICS } from '../../../ir/opcodes/vulkan/interlock.js';
+import { partCount } from '../../../ir/type-queries.js';
+import { innermostElement } from '../../../ir/types.js';
 import type { Recipe } from '../../shared/recipes.js';
 import { FLOAT, family } from '../builtins/overload.js';
 import type { Feature } from './feature.js';
@@ -16,6 +19,15 @@ export const BARYCENTRICS: Feature = {
     ['vec3 BaryCoordEXT', BARYCENTRIC, 'barycentrics'],
     ['vec3 BaryCoordNoPerspEXT', BARYCENTRIC, 'linearBarycentrics'],
   ],
+  checkStage(_, variables, diagnostics) {
+    for (const { name, type, span, global } of variables) {
+      const block = innermostElement(type);
+      if (global?.decorations.interpolation === 'pervertex') {
+        if (partCount(type) > 3) diagnostics.error(span, `'${name}' has more elements than a triangle has vertices`);
+      } else if (block.kind === 'struct' && block.members.some(({ interpolation }) => interpolation === 'pervertex'))
+        diagnostics.error(span, "'pervertexEXT' belongs on a whole block, and not on its members");
+    }
+  },
 };
 
 const RATE = 'EXT_fragment_shading_rate';
