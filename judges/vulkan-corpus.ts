@@ -121,7 +121,9 @@ for (const subject of compiled) {
 }
 
 for (const [set, bar] of Object.entries(BARS)) {
-  const counted = subjects.filter((subject) => subject.set === set && !LEFT_ASIDE.test(subject.name));
+  const counted = subjects.filter(
+    (subject) => subject.set === set && !(refusals.has(subject.name) && LEFT_ASIDE.test(subject.name)),
+  );
   const count = counted.filter((subject) => passed.has(subject)).length;
   console.log(`${set}: ${count} of ${counted.length}`);
   if (words.length === 0) await score.check(set, () => assert(count >= bar * counted.length, `below ${bar * 100}%`));
