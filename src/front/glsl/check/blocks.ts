@@ -70,9 +70,9 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
       c.error(span, 'a shader has at most one push constant block');
     return 'push';
   }
-  // glslang lets a Vulkan shader use the qualifiers that change nothing about a uniform block.
-  const isHarmless = c.has('vulkan') && q.memory?.every((word) => word === 'readonly' || word === 'nonprivate');
-  allowOnly(c, q, 'a uniform block', isHarmless ? ['storage', 'memory'] : ['storage'], BUFFER_FIELDS);
+  // glslang lets a Vulkan shader say what is true of every uniform block.
+  const isReadonly = c.has('vulkan') && q.memory?.join() === 'readonly';
+  allowOnly(c, q, 'a uniform block', isReadonly ? ['storage', 'memory'] : ['storage'], BUFFER_FIELDS);
   return 'uniform';
 }
 

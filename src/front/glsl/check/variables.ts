@@ -89,8 +89,7 @@ function checkUniform(c: Checker, declarator: Declarator): void {
   if (isImage) fields.push('format');
   if (element.kind === 'atomic') fields.push('offset');
   if (element.kind === 'image' && element.dim === 'subpass') fields.push('input_attachment_index');
-  const groups: QualifierGroup[] =
-    isImage || q.memory?.join() === 'nonprivate' ? ['storage', 'precision', 'memory'] : ['storage', 'precision'];
+  const groups: QualifierGroup[] = isImage ? ['storage', 'precision', 'memory'] : ['storage', 'precision'];
   allowOnly(c, q, `a uniform '${spell(element)}'`, groups, fields);
   if (q.layout?.location !== undefined)
     c.require('430 es310 ARB_explicit_uniform_location vulkan', q.span, 'a location on a uniform');
