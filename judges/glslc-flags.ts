@@ -9,7 +9,8 @@ import { basename, join } from 'node:path';
 import { disassemble } from '../src/spirv/assembly/disassemble.js';
 import { type Files, writeFiles } from '../test/support/folders.js';
 import { COMMAND, scratchFolder } from './packed.js';
-import { corpus, installed, Score } from './setup.js';
+import { corpus, installed, Score, vulkanCorpus } from './setup.js';
+import { glslang } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
 const isSlice = process.argv.includes('--slice');
@@ -103,12 +104,17 @@ function assertReadsBack(assembly: string, module: Uint32Array): void {
   assert.ok(tool('spirv-as', assembly, ...version).equals(expected), 'spirv-as reads another module back');
 }
 
-const sample = <T>(items: T[]): T[] => items.filter((_, i) => !isSlice || i % 24 === 0);
+const sample = <T>(items: T[]): T[] => items.filter((_, i) => !isSlice || i % 32 === 0);
 
 // Other compilers' modules have instructions and names that tepui does not write.
 for (const { path, file } of sample(corpus('spirv'))) {
   const module = wordsOf(fs.readFileSync(file));
   await score.check(`the disassembly of ${path}`, () => assertReadsBack(disassemble(module), module));
+}
+
+for (const { path, file } of sample(vulkanCorpus())) {
+  const module = glslang(file, '1.3');
+  await score.check(`the disassembly of vulkan/${path}`, () => assertReadsBack(disassemble(module), module));
 }
 
 const shaders = sample(corpus('glsl').filter(({ dialect, web }) => dialect === 'vulkan' && web));
