@@ -68,7 +68,7 @@ function sectionOf(binding: Binding): (typeof SECTIONS)[number] {
   return binding.kind === 'sampler' ? 'samplers' : 'textures';
 }
 
-function viewOf(buffer: ArrayBufferView | ArrayBufferLike, name: string): DataView {
+export function viewOf(buffer: ArrayBufferView | ArrayBufferLike, name: string): DataView {
   if (ArrayBuffer.isView(buffer)) return new DataView(buffer.buffer, buffer.byteOffset, buffer.byteLength);
   if (typeof buffer?.byteLength === 'number') return new DataView(buffer);
   throw new TypeError(`the buffer of '${name}' must be a typed array, a DataView or an ArrayBuffer`);

@@ -48,7 +48,7 @@ function toValue(given: unknown, type: Type): Value | undefined {
   return values.every((value) => value !== undefined) ? values : undefined;
 }
 
-function fromValue(value: Value, type: Type): ShaderValue {
+export function fromValue(value: Value, type: Type): ShaderValue {
   if (typeof value !== 'object') return value;
   const parts = partsOf(value).map((part, i) => fromValue(part, partType(type, i)));
   return type.kind === 'struct' ? Object.fromEntries(type.members.map(({ name }, i) => [name, parts[i]])) : parts;

@@ -1,7 +1,8 @@
 /** The interface between the engines, which run modules, and their users: `tepui/cpu` and the rasterizer. */
 
+import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Func, Variable } from '../ir/nodes.js';
+import type { Func, Inst, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Context, Target } from '../targets/target.js';
@@ -33,6 +34,24 @@ export interface EngineOptions {
   print?: (line: string) => void;
   /** The most threads that may share a dispatch or a draw. */
   threads?: number;
+  /** Follows one invocation. Only the interpreter takes an observer. */
+  observer?: Observer;
+}
+
+export interface Focus {
+  readonly stage: Stage;
+  /** A global invocation id; a vertex and its instance; or a pixel's column and its row in the arrays. */
+  readonly position: readonly number[];
+}
+
+/** Takes the place of printing for the invocations at `focus`. An engine may skip those that cannot affect them. */
+export interface Observer {
+  readonly focus: Focus;
+  start(name: string): void;
+  /** Returns what to call when the invocation runs a `print`, with ways to get the operands and the depth of calls. */
+  prepare(print: Inst, sources: SourceFiles): (operands: () => Value[], depth: () => number) => void;
+  /** The fragment that started last has passed all tests. */
+  draw(): void;
 }
 
 export type Extent = readonly [number, number, number];
@@ -55,6 +74,8 @@ export interface Batch {
   input(variable: Variable, lane: number, offset?: readonly number[]): Value | undefined;
   /** Returns a fragment's pixel, which a subpass load reads. */
   pixel?(lane: number): readonly number[];
+  /** The lane that the observer follows, if this batch has it. */
+  readonly observed?: number;
   /** Names a lane's invocation for an error message, such as `vertex 3`. */
   describe(lane: number): string;
 }

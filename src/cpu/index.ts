@@ -11,16 +11,30 @@ import { SUBGROUP_SIZE } from '../targets/wasm/emit/neighbours.js';
 import { oneOf, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
-import type { EngineKind, Executable } from './engine.js';
+import type { EngineKind, EngineOptions, Executable, Extent } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { withPictures } from './pictures.js';
 import { Program, type ProgramOptions } from './program.js';
 import { type Picture, RENDER_FIELDS, type RenderOptions, renderPicture } from './render.js';
 import { hasSimd, SIMD } from './simd/engine.js';
 import { type Stages, shadersOf } from './sources.js';
+import type { Trace } from './trace/entries.js';
+import { insertingProbes } from './trace/insert-probes.js';
+import {
+  checkTraceOptions,
+  copyOfPicture,
+  drawFocus,
+  groupsAround,
+  invocationFocus,
+  requestOf,
+  type TraceOptions,
+  withCopies,
+} from './trace/options.js';
+import { Tracer } from './trace/tracer.js';
 
 export { ShaderError } from './shader-error.js';
-export type { Bindings, Picture, RenderOptions };
+export type { TracedInvocation, TraceEntry } from './trace/entries.js';
+export type { Bindings, Picture, RenderOptions, Trace, TraceOptions };
 
 /** Every option of `compile` is taken. Those that shape output code, such as `target`, have no effect here. */
 export interface LoadOptions extends CompileOptions {
@@ -70,6 +84,11 @@ export interface Shader {
    * as `return`.
    */
   call<Result = ShaderValue>(name: string, ...args: (Argument | undefined)[]): Result;
+  /**
+   * Lists the values that each line computes for one `invocation` of a dispatch, or one `pixel` or `vertex` of a draw.
+   * It takes the bindings of `dispatch` or the options of `render`, and writes to none of them.
+   */
+  trace(options: TraceOptions): Promise<Trace>;
   /** Returns this shader with default bindings, which those passed to `dispatch` or `render` override. */
   with(bindings: Bindings): Shader;
 }
@@ -133,6 +152,29 @@ function runWith<Result>(
   });
 }
 
+function extentOf(groups: readonly number[]): Extent {
+  if (!Array.isArray(groups) || groups.length > 3)
+    throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
+  const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
+  return [x, y, z];
+}
+
+function dispatchOn(program: Program, bindings: Bindings, groups: readonly number[]): void {
+  const compute = stageOf(program, 'compute', 'dispatch');
+  const extent = extentOf(groups);
+  runWith(program, bindings, {}, () => compute.dispatch(extent));
+}
+
+function renderOn(program: Program, bindings: Bindings, settings: RenderOptions, options: LoadOptions): Picture {
+  const fragment = stageOf(program, 'fragment', 'render');
+  const { convention = apiOf(fragment.module.conventions) } = settings;
+  oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
+  const own = (program.stage('vertex') ?? fragment).module.conventions;
+  const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
+  const view = { api: convention, depthRange };
+  return runWith(program, bindings, view, () => renderPicture(program, fragment, settings, view));
+}
+
 /**
  * Compiles one shader, or links a vertex and a fragment shader. Throws a `CompileError` for an error in the source.
  *
@@ -158,6 +200,7 @@ export function loadShader(
     stages: Stages,
     kind: EngineKind<Loaded>,
     extra?: ProgramOptions,
+    engineOptions: EngineOptions = settings,
   ): Program<Loaded> =>
     new Program(
       stages,
@@ -169,7 +212,7 @@ export function loadShader(
         ...extra,
       },
       kind,
-      settings,
+      engineOptions,
     );
   const defaultVersion = shaders.first === 'functions' ? libraryVersion(options) : undefined;
   // A call is a single invocation, which gains nothing from SIMD and is faster to interpret than to compile.
@@ -222,28 +265,42 @@ export function loadShader(
     }
   };
 
+  /** The program with probes for a method. It is never checked, so its variables start as they do in a plain run. */
+  const tracedFor = (method: Method): (() => [Program, Tracer]) =>
+    once(() => {
+      const observer = new Tracer();
+      const probing = {
+        optimize: false,
+        zeroing: undefined,
+        keepsLocals: true,
+        firstPass: insertingProbes(observer.probes),
+      };
+      return [load(shaders.pipeline(method), INTERPRETER, probing, { maxSteps, subgroupSize, observer }), observer];
+    });
+  const traced = { dispatch: tracedFor('dispatch'), render: tracedFor('render') };
+
   const bound = (base: Bindings): Shader => ({
     async dispatch(groups, given = {}) {
       const bindings = merge(base, withFields('the bindings', given, BINDING_FIELDS));
-      runJob(pipelines.dispatch, bindings, (program) => {
-        const compute = stageOf(program, 'compute', 'dispatch');
-        if (!Array.isArray(groups) || groups.length > 3)
-          throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
-        const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
-        runWith(program, bindings, {}, () => compute.dispatch([x, y, z]));
-      });
+      runJob(pipelines.dispatch, bindings, (program) => dispatchOn(program, bindings, groups));
     },
     async render(settings) {
       const bindings = merge(base, withFields('the options of render', settings, RENDER_FIELDS));
-      return runJob(pipelines.render, bindings, (program) => {
-        const fragment = stageOf(program, 'fragment', 'render');
-        const { convention = apiOf(fragment.module.conventions) } = settings;
-        oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
-        const own = (program.stage('vertex') ?? fragment).module.conventions;
-        const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
-        const view = { api: convention, depthRange };
-        return runWith(program, bindings, view, () => renderPicture(program, fragment, settings, view));
-      });
+      return runJob(pipelines.render, bindings, (program) => renderOn(program, bindings, settings, options));
+    },
+    async trace(settings) {
+      checkTraceOptions(settings);
+      const [program, tracer] = traced['invocation' in settings ? 'dispatch' : 'render']();
+      const bindings = withCopies(program, merge(base, settings));
+      if ('invocation' in settings) {
+        stageOf(program, 'compute', 'the trace of an invocation');
+        const groups = extentOf(settings.groups ?? groupsAround(settings, program));
+        const request = requestOf(settings, invocationFocus(settings, program, groups));
+        return tracer.record(request, () => dispatchOn(program, bindings, groups));
+      }
+      const draw = { ...settings, into: settings.into && copyOfPicture(settings.into) };
+      const request = requestOf(settings, drawFocus(settings, program));
+      return tracer.record(request, () => renderOn(program, bindings, draw, options));
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       if (typeof name !== 'string') throw new TypeError("call takes a function's name first");

@@ -10,6 +10,7 @@ import type { Variable } from '../ir/nodes.js';
 import { containsType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
+import type { Pass } from '../pass/pass.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
 import type { Engine, EngineKind, EngineOptions, Executable, Resource } from './engine.js';
 import { type PackedImages, packImages } from './pack-images.js';
@@ -18,6 +19,8 @@ import { type Attributes, inputReader, type Reader, recast } from './scalars.js'
 export interface ProgramOptions extends FrontEndOptions {
   /** Applies GLSL's link-time rules even if there is only one stage. */
   link?: boolean;
+  /** A pass that sees each stage as it was written, before the caller's own passes. */
+  firstPass?: Pass<unknown>;
 }
 
 /** Returns the key of a binding point, which all bindings that alias one resource share. */
@@ -45,8 +48,10 @@ export class Program<Loaded extends Executable = Executable> {
     kind: EngineKind<Loaded>,
     engineOptions: EngineOptions = {},
   ) {
+    const { firstPass, passes = [] } = options;
     const context = {
       ...createContext(options, kind.target),
+      ...(firstPass && { passes: [{ name: firstPass.name, at: 'start' as const, descriptor: firstPass }, ...passes] }),
       program: options.link,
       keepLoops: true,
       keepsEntryPoints: true,

@@ -21,6 +21,8 @@ export interface Usage {
   readonly testsEarly: boolean;
   /** Whether results can differ between invocations with equal inputs, through subgroup operations or subpass loads. */
   readonly dependsOnInvocation: boolean;
+  /** Whether workgroups may communicate: through atomics, or through memory that is coherent or volatile. */
+  readonly meetsOtherGroups: boolean;
 }
 
 /** Whether a store through the pointer is visible outside the invocation's workgroup. */
@@ -31,9 +33,11 @@ export function isExternal(pointer: Inst): boolean {
 export function usageOf(module: Module): Usage {
   const inputs: Variable[] = [];
   const written = new Set<Variable>();
+  let meetsOtherGroups = false;
   for (const [variable, { writes, atomics }] of variableUses(module)) {
     if (variable.space === 'input') inputs.push(variable);
     if (isExternal(variable.pointer) && writes.length + atomics.length > 0) written.add(variable);
+    meetsOtherGroups ||= Boolean(variable.decorations.coherent || variable.decorations.volatile);
   }
   const usage = { needsQuads: false, hasEffects: false, dependsOnInvocation: false };
   walkModule(module, (inst) => {
@@ -41,10 +45,11 @@ export function usageOf(module: Module): Usage {
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
     const storesAtOffset = op === Op.intrinsic && args.length > 0 && (infoOf(inst).effects & Effect.writes) !== 0;
     const stores = (op === Op.store || isAtomic(op) || storesAtOffset) && isExternal(args[0]);
+    meetsOtherGroups ||= isAtomic(op) && isExternal(args[0]);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
     usage.dependsOnInvocation ||= isSubgroupOperation(inst) || (op === Op.fetch && args[0].imageType.dim === 'subpass');
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);
-  return { inputs, written, testsEarly, ...usage };
+  return { inputs, written, testsEarly, meetsOtherGroups, ...usage };
 }

@@ -22,6 +22,7 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) 
     entryPoint: source.entryPoint ?? options.entryPoint,
     specialization: options.specialization,
     runsAtOnce: options.runsAtOnce,
+    keepsLocals: options.keepsLocals,
     allFunctions: options.exports !== undefined,
     bareBuffers: target.frontEnd?.takesBareBuffers,
     intrinsics: target.frontEnd?.servesAnyTarget ? undefined : target.intrinsics,

@@ -47,7 +47,7 @@ export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSour
 /** The shaders of each stage. The stage may be undefined for a SPIR-V module, which states its own. */
 export type StageSources = readonly (readonly [Stage | undefined, readonly NamedSource[]])[];
 
-export interface FrontEndOptions extends CompileOptions, Pick<GlslOptions, 'zeroing'> {
+export interface FrontEndOptions extends CompileOptions, Pick<GlslOptions, 'zeroing' | 'keepsLocals'> {
   /** The code runs as soon as it is compiled. No pipeline will set an override, and the caller binds resources by name. */
   runsAtOnce?: boolean;
 }
@@ -94,7 +94,16 @@ export function readGlsl(
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
-    { stage, zeroing, fullPrecision: !keepsPrecision, openLimits, target, extensions, ...glslOptions(options) },
+    {
+      stage,
+      zeroing,
+      keepsLocals: options.keepsLocals,
+      fullPrecision: !keepsPrecision,
+      openLimits,
+      target,
+      extensions,
+      ...glslOptions(options),
+    },
     context.diagnostics,
     read,
   );

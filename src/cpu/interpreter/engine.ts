@@ -2,7 +2,8 @@
 
 import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
-import type { Func, Variable } from '../../ir/nodes.js';
+import type { Func, Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
 import { INTERPRETER_TARGET } from '../../targets/interpreter/index.js';
@@ -17,6 +18,7 @@ import {
   type EngineOptions,
   type Extent,
   type FragmentSink,
+  type Observer,
   type Resources,
 } from '../engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';
@@ -27,7 +29,7 @@ import { ShaderError } from '../shader-error.js';
 import { type Usage, usageOf } from '../usage.js';
 import { Checker } from './checker.js';
 import { FragmentStage } from './fragments.js';
-import { Group } from './group.js';
+import { Group, type Step } from './group.js';
 import { Interpreter } from './interpreter.js';
 import { CellPointer, copyOf, type Pointer } from './pointers.js';
 
@@ -55,6 +57,9 @@ export function interpreterEngine(options: EngineOptions): Engine<Callable> {
   };
 }
 
+const gridIndex = ([x, y, z]: readonly number[], [width, height]: readonly number[]): number =>
+  x + width * (y + height * z);
+
 class InterpretedModule implements Callable {
   private readonly group: Group;
   private readonly interpreter: Interpreter;
@@ -62,14 +67,36 @@ class InterpretedModule implements Callable {
 
   constructor(
     readonly module: Module,
-    options: EngineOptions,
+    private readonly options: EngineOptions,
     private readonly checker: Checker | undefined,
   ) {
     const [x, y, z] = workgroupSize(module);
     const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
     this.usage = usageOf(module);
     this.group = new Group(module, width, options, checker?.blank.bind(checker));
-    this.interpreter = new Interpreter(this.group, checker?.watch.bind(checker, this.group));
+    this.interpreter = new Interpreter(this.group, (inst, step) => {
+      if (options.observer && inst.op === Op.print) return this.observation(options.observer, inst);
+      return checker ? checker.watch(this.group, inst, step) : step;
+    });
+  }
+
+  private observation(observer: Observer, print: Inst): Step {
+    const { group, interpreter } = this;
+    const observe = observer.prepare(print, this.options.sources ?? new SourceFiles());
+    return (active) => {
+      const lane = group.batch?.observed;
+      if (lane === undefined || group.helpers[lane] || !active.includes(lane)) return;
+      observe(
+        () => print.args.map((arg) => group.register(arg)[lane]),
+        () => interpreter.depth,
+      );
+    };
+  }
+
+  /** The position that the observer follows, if it is in this stage. */
+  private get focus(): readonly number[] | undefined {
+    const focus = this.options.observer?.focus;
+    return focus?.stage === this.module.stage ? focus.position : undefined;
   }
 
   bind(resources: Resources): void {
@@ -79,12 +106,23 @@ class InterpretedModule implements Callable {
   /** Runs the workgroups one after another. */
   dispatch(groups: Extent): void {
     const size = workgroupSize(this.module);
-    for (let index = 0; index < groups[0] * groups[1] * groups[2]; index++) {
+    const { focus } = this;
+    const home = focus?.map((x, axis) => Math.floor(x / size[axis]));
+    const last = home ? gridIndex(home, groups) : groups[0] * groups[1] * groups[2] - 1;
+    // Without atomics, no correct workgroup can tell whether the others have run.
+    for (let index = home && !this.usage.meetsOtherGroups ? last : 0; index <= last; index++) {
       const id = gridPosition(index, groups);
       const globalId = (lane: number): number[] => gridPosition(lane, size).map((x, i) => id[i] * size[i] + x);
       this.shade({
         size: this.group.width,
         helpers: new Uint8Array(this.group.width),
+        observed:
+          focus && index === last
+            ? gridIndex(
+                focus.map((x, axis) => x % size[axis]),
+                size,
+              )
+            : undefined,
         describe: (lane) => `invocation (${globalId(lane).join(', ')})`,
         input({ decorations: { builtin } }, lane) {
           if (builtin === 'numWorkgroups') return groups;
@@ -98,6 +136,7 @@ class InterpretedModule implements Callable {
   }
 
   shade(batch: Batch): void {
+    if (batch.observed !== undefined) this.options.observer?.start(batch.describe(batch.observed));
     this.interpreter.run(this.module.entry, this.group.start(batch, this.usage.inputs));
   }
 
@@ -112,11 +151,14 @@ class InterpretedModule implements Callable {
   shadeVertices(batch: VertexBatch, outputs: readonly Variable[]): Scalar[] {
     const readers = new Map(this.usage.inputs.map((input) => [input, batch.reader(input)]));
     const rows: Scalar[] = [];
+    const { focus } = this;
+    const observed = focus ? batch.invocationOf(focus[0], focus[1]) : -1;
     for (let first = 0; first < batch.size; first += BATCH_SIZE) {
       const size = Math.min(BATCH_SIZE, batch.size - first);
       this.shade({
         size,
         helpers: new Uint8Array(size),
+        observed: observed >= first && observed < first + size ? observed - first : undefined,
         describe: (lane) => batch.describe(first + lane),
         input: (variable, lane) => readers.get(variable)?.(first + lane),
       });
@@ -126,7 +168,7 @@ class InterpretedModule implements Callable {
   }
 
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {
-    return new FragmentStage(this, varyings, framebuffer);
+    return new FragmentStage(this, varyings, framebuffer, this.options.observer);
   }
 
   call(fn: Func, args: readonly (Value | undefined)[]): CallResult {

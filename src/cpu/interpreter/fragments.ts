@@ -3,7 +3,7 @@
 import { colorOutputs } from '../../interface/color-outputs.js';
 import type { Variable } from '../../ir/nodes.js';
 import { filledWith, partsOf, type Value } from '../../ir/values.js';
-import { BATCH_SIZE, type Batch, type Callable, type FragmentSink } from '../engine.js';
+import { BATCH_SIZE, type Batch, type Callable, type FragmentSink, type Observer } from '../engine.js';
 import { outputsOf } from '../raster/draw.js';
 import { type Framebuffer, fragCoordRows, storedRow } from '../raster/framebuffer.js';
 import type { Primitive, Vector } from '../raster/primitive.js';
@@ -16,6 +16,7 @@ const PER_FRAGMENT = ['fragCoord', 'pointCoord', 'helperInvocation', 'sampleMask
 
 export class FragmentStage implements Batch, FragmentSink {
   size = 0;
+  observed: number | undefined;
   readonly helpers = new Uint8Array(BATCH_SIZE);
   private readonly x = new Int32Array(BATCH_SIZE);
   private readonly y = new Int32Array(BATCH_SIZE);
@@ -31,6 +32,7 @@ export class FragmentStage implements Batch, FragmentSink {
     private readonly shader: Callable,
     private readonly varyings: Varyings,
     private readonly framebuffer: Framebuffer,
+    private readonly observer?: Observer,
   ) {
     const outputs = outputsOf(shader);
     const { inputs, hasEffects, dependsOnInvocation } = shader.usage;
@@ -48,6 +50,10 @@ export class FragmentStage implements Batch, FragmentSink {
 
   draw(primitive: Primitive): void {
     this.primitive = primitive;
+    if (this.observer) {
+      if (this.observer.focus.stage === 'fragment') this.drawPixel(this.observer.focus.position);
+      return;
+    }
     if (this.isPure && !this.framebuffer.depth && this.varyings.areConstant(primitive)) {
       this.drawConstant(primitive);
       return;
@@ -88,6 +94,16 @@ export class FragmentStage implements Batch, FragmentSink {
   describe(lane: number): string {
     const [x, y] = this.fragCoord(lane);
     return `the fragment at (${x}, ${y})`;
+  }
+
+  /** Shades one pixel for the observer, with the rest of its quad if it needs that. */
+  private drawPixel([x, row]: Vector): void {
+    const y = storedRow(this.framebuffer, row);
+    if (!this.primitive.covers(x, y)) return;
+    const alignment = this.shader.usage.needsQuads ? ~1 : ~0;
+    this.observed = (x & ~alignment) + 2 * (y & ~alignment);
+    this.add(x & alignment, y & alignment);
+    this.flush();
   }
 
   /** Shades one fragment, and fills the whole primitive with its result. */
@@ -132,6 +148,7 @@ export class FragmentStage implements Batch, FragmentSink {
     for (let lane = 0; lane < this.size; lane++) {
       if (!this.survives(lane)) continue;
       if (!shader.module.modes.earlyFragmentTests && !this.testDepth(lane, true, this.depthOutput)) continue;
+      if (lane === this.observed) this.observer?.draw();
       const read = (output: Variable): Value => shader.output(output, lane);
       for (const target of targets) target.write(this.x[lane], this.y[lane], target.gather(read));
     }

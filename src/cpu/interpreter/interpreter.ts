@@ -78,6 +78,11 @@ export class Interpreter {
     return this.returned;
   }
 
+  /** The number of calls that are under way. */
+  get depth(): number {
+    return this.frames.filter(({ owner }) => owner?.op === Op.call).length;
+  }
+
   private nextStrand(): Strand | undefined {
     const { frames } = this;
     while (frames.length > 0) {

@@ -60,6 +60,12 @@ export class VertexBatch {
     return `vertex ${this.vertexOf(invocation)}${instance}`;
   }
 
+  /** Finds the invocation for a vertex of an instance, or gives -1 if the batch lacks it. */
+  invocationOf(vertex: number, instance: number): number {
+    const [place, nth] = [this.vertices.indexOf(vertex), instance - this.firstInstance];
+    return place >= 0 && nth >= 0 && nth < this.instances ? nth * this.vertices.length + place : -1;
+  }
+
   private vertexOf(invocation: number): number {
     return this.vertices[invocation % this.vertices.length];
   }

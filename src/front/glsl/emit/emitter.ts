@@ -49,6 +49,7 @@ export class Emitter {
     readonly readsLate: boolean,
     /** Whether every local needs a variable, because an operation takes its precision from the variables it reads. */
     readonly tracksPrecision: boolean,
+    readonly keepsLocals: boolean,
     private readonly diagnostics: Diagnostics,
   ) {
     this.b = new FoldingBuilder(module);

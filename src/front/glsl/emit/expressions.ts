@@ -159,7 +159,7 @@ function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
     const lvalue = emitLValue(e, arg);
     if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, lvalue);
     b.span = arg.span;
-    const name = callee.kind === 'function' ? callee.definition?.parameters[i].name : '';
+    const name = callee.kind === 'function' && !e.keepsLocals ? callee.definition?.parameters[i].name : '';
     const temporary = b.variable(parameter.type, name);
     if (parameter.direction === 'inout' && i < late) lateCopies.push({ lvalue, temporary, arg });
     else if (parameter.direction === 'inout') b.store(temporary, load(e, lvalue));

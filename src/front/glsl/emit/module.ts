@@ -98,7 +98,14 @@ export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }
   const entryPoint = module.addEntryPoint(language.stage, stage.modes);
   const tracksPrecision = !options.fullPrecision && (relaxed || language.es);
   const zeroing = language.es && options.zeroing !== 'none' ? 'all' : (options.zeroing ?? 'none');
-  const e = new Emitter(module, zeroing, language.api === 'opengl', tracksPrecision, diagnostics);
+  const e = new Emitter(
+    module,
+    zeroing,
+    language.api === 'opengl',
+    tracksPrecision,
+    options.keepsLocals ?? false,
+    diagnostics,
+  );
   module.conventions = CONVENTIONS[language.api];
   module.rules = sourceRulesOf(language);
   module.apiChoice = language.apiChoice;

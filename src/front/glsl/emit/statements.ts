@@ -37,7 +37,7 @@ export function storeZero(e: Emitter, pointer: Inst): void {
  */
 function needsNoVariable(e: Emitter, { uses, written, hoisted, flags }: VariableSymbol, value: Inst): boolean {
   const needsMemory = written || hoisted || flags & (Flag.precise | Flag.restrict) || e.tracksPrecision;
-  return !needsMemory && uses > 0 && value.parent !== null;
+  return !needsMemory && !e.keepsLocals && uses > 0 && value.parent !== null;
 }
 
 function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr | undefined): void {

@@ -38,6 +38,8 @@ export interface GlslOptions {
   defaultVersion?: string;
   /** Which uninitialized variables start at zero. In GLSL ES all do, as WebGL promises, unless this is `none`. */
   zeroing?: Zeroing;
+  /** Each local of the source gets a variable, and no other variable has a name. A trace shows the stores to them. */
+  keepsLocals?: boolean;
   /** The target computes everything at full precision, so the IR need not track the precision of operands. */
   fullPrecision?: boolean;
   /** The `gl_Max…` constants that are left to the device, unless the shader needs their values to be compiled. */

@@ -22,6 +22,8 @@ export interface TargetTraits {
   readonly bareBuffers?: boolean;
   /** The intrinsics that the target has. A built-in function that is one of them is not expanded. */
   readonly intrinsics?: IntrinsicTable<unknown>;
+  /** Each `let` is also stored to a variable of its name, for a trace to show. */
+  readonly keepsLocals?: boolean;
 }
 
 export class Emitter implements TypeContext, Reporter {

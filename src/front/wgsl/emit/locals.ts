@@ -32,12 +32,14 @@ function carry(e: Emitter, value: Inst): Inst {
     const args = value.args.map((arg) => carry(e, arg));
     return b.emit(op, type, args, value.imm, value.payload);
   }
-  return b.load(getOrInsert(e.carriers, value, () => spill(new Builder(e.module), value, loop)));
+  return b.load(getOrInsert(e.carriers, value, () => spill(e, value, loop)));
 }
 
-function spill(b: Builder, value: Inst, loop: Inst): Inst {
+function spill(e: Emitter, value: Inst, loop: Inst): Inst {
+  const b = new Builder(e.module);
+  const name = e.target.keepsLocals ? '' : value.name;
   b.span = value.span;
-  const variable = b.moveTo(before(loop)).variable(value.type, value.name);
+  const variable = b.moveTo(before(loop)).variable(value.type, name);
   b.moveTo(after(value.op === Op.result ? value.target : value)).store(variable, value);
   return variable;
 }

@@ -1,6 +1,7 @@
 /** Emits structured IR for statements. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
+import { isHandle } from '../../../ir/type-queries.js';
 import { I32, vectorOf } from '../../../ir/types.js';
 import { someInst } from '../../../ir/walk.js';
 import { type BranchEmitter, emitIfChain } from '../../shared/if-chains.js';
@@ -76,6 +77,9 @@ function emitDeclaration(e: Emitter, symbol: VariableSymbol | ValueSymbol): void
   if (symbol.kind !== 'variable') {
     if (value.op !== Op.var) value.suggestName(name, value.id);
     locals[index] = value;
+    if (!e.target.keepsLocals || value.type.kind === 'pointer' || isHandle(value.type)) return;
+    b.span = span;
+    b.store(b.variable(value.type, name), value);
     return;
   }
   b.span = span;
