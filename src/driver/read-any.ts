@@ -6,6 +6,7 @@ import { spirvToIr } from '../front/spirv/index.js';
 import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
 import { SourceFile } from '../source/files.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
+import { expandBallots } from './expand-ballots.js';
 import { expandIntegerDots } from './expand-integer-dots.js';
 import { languageOf } from './language.js';
 import { selectCode } from './legalize.js';
@@ -61,6 +62,7 @@ const readByLanguage: FrontEnd = (shaders, options, context) => {
 
 const read: FrontEnd = (shaders, options, context) => {
   const module = readByLanguage(shaders, options, context);
+  expandBallots(module, context);
   expandIntegerDots(module, context.capabilities);
   checkVulkanFeatures(module, context.capabilities, context);
   return module;

@@ -4,12 +4,13 @@ import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ALL_INTRINSICS, isIntrinsicName } from '../../ir/opcodes/all-intrinsics.js';
 import { ANY, FLOATS, INTEGERS, isOf } from '../../ir/opcodes/info.js';
+import { BALLOT_INTRINSICS } from '../../ir/opcodes/vulkan/subgroups.js';
 import { BOOL, U32, VOID } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { resultWords } from '../../spirv/grammar.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_OPERATIONS, type Reading } from '../../spirv/operations.js';
-import { BALLOT, ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../shared/ballots.js';
+import { BALLOT } from '../shared/ballots.js';
 import { Unsupported, unsupported } from './binary.js';
 import { loadBuiltin, subgroupInvocation, subgroupSize } from './builtins.js';
 import type { Handler, Handlers, Reader } from './reader.js';
@@ -106,11 +107,21 @@ function quadSwap(r: Reader): Inst {
   return r.b.opWith(Op.quadSwap, direction + 1, [r.components(4, ANY)]);
 }
 
+/** Reads an operation on the ballot in word `i`. */
+function onBallot(r: Reader, name: keyof typeof BALLOT_INTRINSICS, i: number, second: (r: Reader) => Inst): Inst {
+  return r.b.intrinsic(BALLOT_INTRINSICS[name], [r.as(i, BALLOT), second(r)]);
+}
+
 function bitCount(r: Reader): Inst {
   const kind = r.binary.word(4);
   if (kind > GroupOperation.ExclusiveScan) throw unsupported('GroupOperation', kind, 'group operation');
-  const bound = kind === GroupOperation.Reduce ? subgroupSize(r) : subgroupInvocation(r);
-  return countBits(kind === GroupOperation.InclusiveScan ? ballotUpTo : ballotBelow)(r.b, [r.as(5, BALLOT), bound]);
+  if (kind === GroupOperation.Reduce) return onBallot(r, 'ballotCount', 5, subgroupSize);
+  return onBallot(
+    r,
+    kind === GroupOperation.InclusiveScan ? 'ballotInclusiveCount' : 'ballotExclusiveCount',
+    5,
+    subgroupInvocation,
+  );
 }
 
 export const INVOCATIONS: Handlers = {
@@ -121,13 +132,13 @@ export const INVOCATIONS: Handlers = {
   [Spv.GroupNonUniformAll]: inSubgroup(vote(Op.and, 4)),
   [Spv.GroupNonUniformAny]: inSubgroup(vote(Op.or, 4)),
   [Spv.GroupNonUniformQuadSwap]: inSubgroup(quadSwap),
-  [Spv.GroupNonUniformInverseBallot]: inSubgroup((r) => ballotBit(r.b, [r.as(4, BALLOT), subgroupInvocation(r)])),
+  [Spv.GroupNonUniformInverseBallot]: inSubgroup((r) => onBallot(r, 'ballotOwnBit', 4, subgroupInvocation)),
   [Spv.GroupNonUniformBallotBitExtract]: inSubgroup((r) =>
-    ballotBit(r.b, [r.as(4, BALLOT), r.b.cast(r.index(5), BALLOT.scalar)]),
+    onBallot(r, 'ballotBit', 4, () => r.b.cast(r.index(5), U32)),
   ),
   [Spv.GroupNonUniformBallotBitCount]: inSubgroup(bitCount),
-  [Spv.GroupNonUniformBallotFindLSB]: inSubgroup((r) => lowestBit(r.b, [r.as(4, BALLOT), subgroupSize(r)])),
-  [Spv.GroupNonUniformBallotFindMSB]: inSubgroup((r) => highestBit(r.b, [r.as(4, BALLOT), subgroupSize(r)])),
+  [Spv.GroupNonUniformBallotFindLSB]: inSubgroup((r) => onBallot(r, 'ballotLowest', 4, subgroupSize)),
+  [Spv.GroupNonUniformBallotFindMSB]: inSubgroup((r) => onBallot(r, 'ballotHighest', 4, subgroupSize)),
 
   [Spv.SubgroupAllKHR]: vote(Op.and, 3),
   [Spv.SubgroupAnyKHR]: vote(Op.or, 3),

@@ -7,6 +7,7 @@ import { reflectPayloads } from '../../reflect/payloads.js';
 import { describeReferences } from '../../reflect/references.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import type { CodeTarget } from '../target.js';
+import { BALLOT_WRITERS } from './emit/ballots.js';
 import { MATRIX_WRITERS } from './emit/cooperative-matrices.js';
 import { emitSpirv } from './emit/index.js';
 import { VULKAN, VULKAN_1_0 } from './features.js';
@@ -16,7 +17,7 @@ import { type SpirvOptions, spirvMinor } from './options.js';
 /** The minor version of SPIR-V that came with Vulkan 1.1. */
 const FIRST_WITH_SUBGROUPS = 3;
 
-const INTRINSICS = { ...SPIRV_INTRINSICS, ...MATRIX_WRITERS };
+const INTRINSICS = { ...SPIRV_INTRINSICS, ...BALLOT_WRITERS, ...MATRIX_WRITERS };
 
 export function spirvTarget(options: SpirvOptions): CodeTarget<Uint32Array> {
   const { vulkan = '1.1', spirv } = options;

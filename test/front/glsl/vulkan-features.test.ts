@@ -315,3 +315,28 @@ it.each(['webgpu', 'babylon'])('the entry tepui/%s bundles none of the tables', 
   expect(bundled).toContain('src/front/glsl/check/checker.ts');
   expect(bundled.filter((path) => /vulkan|^src\/spirv|opcodes\/.*-intrinsics/.test(path))).toEqual([]);
 });
+
+describe('the bits of a ballot', () => {
+  const COUNTED = shader(
+    'KHR_shader_subgroup_ballot',
+    'layout(local_size_x = 4) in;\nlayout(binding = 0) buffer B { uint data[]; };',
+    `uint i = gl_LocalInvocationIndex;
+    uvec4 ballot = subgroupBallot(i != 0);
+    data[i] = 10 * subgroupBallotExclusiveBitCount(ballot) + subgroupBallotFindLSB(ballot);`,
+  );
+  const onBallots = (options: CompileOptions): string[] =>
+    new Decoded(compile(COUNTED, { ...options, stage: 'compute', target: 'spirv' }).code).code.filter((name) =>
+      /Ballot./.test(name),
+    );
+
+  it("are counted by SPIR-V's own instructions, where the device has them", () => {
+    expect(onBallots({})).toEqual(['GroupNonUniformBallotBitCount', 'GroupNonUniformBallotFindLSB']);
+    expect(onBallots({ lower: ['allSubgroupOperations'] })).toEqual([]);
+    expect(toSpirv(COUNTED, { stage: 'compute' }).decorations().join()).not.toContain('Subgroup');
+  });
+
+  it('are counted by arithmetic elsewhere', () => {
+    expect(compile(toSpirv(COUNTED, { stage: 'compute' }).words).code).toContain('countOneBits');
+    expect(compile(COUNTED, { stage: 'compute' }).code).toContain('countOneBits');
+  });
+});

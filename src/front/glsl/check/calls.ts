@@ -203,7 +203,8 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   if (callee.name.includes('Stream')) c.unit.streams.set(Number(args[0].detail), span);
   if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);
   for (const variable of callee.implicit ?? NONE) args.push(implicitArgument(c, variable, span));
-  return node(Kind.call, callee.returnType, span, args, callee);
+  const recipe = callee.name.startsWith('subgroup') && c.extensions?.nativeRecipe(callee.name);
+  return node(Kind.call, callee.returnType, span, args, recipe ? { ...callee, recipe } : callee);
 }
 
 /** Checks a call of `debugPrintfEXT`, the only function that takes a string or a variable number of arguments. */

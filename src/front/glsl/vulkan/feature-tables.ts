@@ -42,7 +42,7 @@ export function extensionsOf(features: readonly Feature[]): Extensions {
   const extensions = new Index<AddedExtension>(
     features,
     ({ extensions, gate = '140 es310', implies, capability }, add) => {
-      for (const name of wordsIn(extensions))
+      for (const name of extensions ? wordsIn(extensions) : NONE)
         add(name, { gate, implies: implies?.[name]?.split(' ') ?? NONE, capability });
     },
   );

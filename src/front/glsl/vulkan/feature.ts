@@ -18,8 +18,8 @@ export type NamedSymbol = readonly [name: string, gate: Gate, meaning: (c: Check
 
 /** Lists of names are separated by spaces. The tables that are functions are built when a shader first needs them. */
 export interface Feature extends Partial<Omit<Hooks, 'symbol'>> {
-  /** The extensions, without `GL_`. */
-  readonly extensions: string;
+  /** The extensions, without `GL_`. There are none if the core has them. */
+  readonly extensions?: string;
   /** Where they can be enabled. The default is `140 es310`. */
   readonly gate?: Gate;
   /** For an extension, all the others that it enables, directly or not. */
@@ -37,7 +37,7 @@ export interface Feature extends Partial<Omit<Hooks, 'symbol'>> {
   readonly functions?: () => readonly Family[];
   /** The overloads that no family can list, since they follow from the types of the arguments. */
   readonly overloads?: (name: string, first: Type | undefined, all: readonly Type[]) => readonly Overload[] | undefined;
-  /** Recipes that replace those of pure functions of the core, unless all the arguments are constant. */
+  /** Recipes that replace those of the core's subgroup functions, or of its pure ones unless all arguments are constant. */
   readonly nativeRecipes?: Readonly<Record<string, Recipe>>;
   /** Built-in variables. A name of the core may be listed to give it to another stage. */
   readonly inputs?: readonly Row[];

@@ -21,7 +21,7 @@ import { MESH_SHADING } from './mesh.js';
 import { NONTEMPORAL } from './nontemporal.js';
 import { ACCELERATION_STRUCTURES, RAY_QUERIES } from './ray-query.js';
 import { RAY_TRACING } from './ray-tracing.js';
-import { QUAD_CONTROL, SUBGROUP_ROTATE } from './subgroups.js';
+import { BALLOTS, QUAD_CONTROL, SUBGROUP_ROTATE } from './subgroups.js';
 import { DERIVATIVE_GROUPS, SHARED_BLOCKS } from './workgroups.js';
 
 export const FEATURES: readonly Feature[] = [
@@ -43,6 +43,7 @@ export const FEATURES: readonly Feature[] = [
   INTERLOCK,
   DERIVATIVE_GROUPS,
   SHARED_BLOCKS,
+  BALLOTS,
   QUAD_CONTROL,
   SUBGROUP_ROTATE,
   SPARSE_IMAGES,

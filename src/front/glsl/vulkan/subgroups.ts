@@ -1,5 +1,5 @@
 /** The extensions that add to the operations of subgroups and quads. */
-import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../../../ir/opcodes/vulkan/subgroups.js';
+import { BALLOT_INTRINSICS, QUAD_INTRINSICS, ROTATE_INTRINSICS } from '../../../ir/opcodes/vulkan/subgroups.js';
 import { BOOL } from '../../../ir/types.js';
 import { intrinsic } from '../../shared/recipes.js';
 import { FLOATS, family, INTEGERS } from '../builtins/overload.js';
@@ -35,4 +35,17 @@ export const SUBGROUP_ROTATE: Feature = {
     family('T(T, uint)', ANY, ROTATE, { subgroupRotate: rotate }),
     family('T(T, uint, uint)', ANY, ROTATE, { subgroupClusteredRotate: rotate }, { checkArguments: isClusterSize }),
   ],
+};
+
+/** `builtins/subgroups.ts` declares the functions, and the core has their extension. */
+export const BALLOTS: Feature = {
+  nativeRecipes: {
+    subgroupBallotBitExtract: intrinsic(BALLOT_INTRINSICS.ballotBit),
+    subgroupInverseBallot: intrinsic(BALLOT_INTRINSICS.ballotOwnBit),
+    subgroupBallotBitCount: intrinsic(BALLOT_INTRINSICS.ballotCount),
+    subgroupBallotInclusiveBitCount: intrinsic(BALLOT_INTRINSICS.ballotInclusiveCount),
+    subgroupBallotExclusiveBitCount: intrinsic(BALLOT_INTRINSICS.ballotExclusiveCount),
+    subgroupBallotFindLSB: intrinsic(BALLOT_INTRINSICS.ballotLowest),
+    subgroupBallotFindMSB: intrinsic(BALLOT_INTRINSICS.ballotHighest),
+  },
 };

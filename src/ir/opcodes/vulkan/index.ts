@@ -6,7 +6,7 @@ import { DOT_INTRINSICS } from './integer-dot.js';
 import { INTERLOCK_INTRINSICS } from './interlock.js';
 import { MESH_INTRINSICS, QUERY_INTRINSICS, STRUCTURE_INTRINSICS, TRACING_INTRINSICS } from './rays.js';
 import { SPARSE_INTRINSICS } from './sparse.js';
-import { QUAD_INTRINSICS, ROTATE_INTRINSICS } from './subgroups.js';
+import { BALLOT_INTRINSICS, QUAD_INTRINSICS, ROTATE_INTRINSICS } from './subgroups.js';
 
 export const VULKAN_INTRINSICS = {
   ...STRUCTURE_INTRINSICS,
@@ -16,6 +16,7 @@ export const VULKAN_INTRINSICS = {
   ...CLOCK_INTRINSICS,
   ...DOT_INTRINSICS,
   ...INTERLOCK_INTRINSICS,
+  ...BALLOT_INTRINSICS,
   ...QUAD_INTRINSICS,
   ...ROTATE_INTRINSICS,
   ...SPARSE_INTRINSICS,

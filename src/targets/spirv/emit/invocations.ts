@@ -5,6 +5,7 @@ import { BOOL, VOID } from '../../../ir/types.js';
 import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generated.js';
 import { SPIRV_INTRINSICS } from '../../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';
+import { BALLOT_WRITERS } from './ballots.js';
 import type { Code, Writer, Writers } from './code.js';
 import { MATRIX_WRITERS } from './cooperative-matrices.js';
 import { handleId } from './images.js';
@@ -47,7 +48,7 @@ function subgroup(capability: SpvCapability): Writer {
 
 const intrinsic: Writer = (code, inst) => {
   if (inst.intrinsic === 'integerDot') return writeIntegerDot(code, inst);
-  const own = MATRIX_WRITERS[inst.intrinsic];
+  const own = MATRIX_WRITERS[inst.intrinsic] ?? BALLOT_WRITERS[inst.intrinsic];
   if (own) return own(code, inst);
   const row = SPIRV_INTRINSICS[inst.intrinsic] ?? code.refuse(`has no '${inst.intrinsic}'`);
   const form = (inst.imm !== 0 && row.withImmediate) || row;
