@@ -14,6 +14,11 @@ const FOR_NODE = {
 /** The packages that every build loads. They are part of the script, so that their code is cached too. */
 const INCLUDED = ['commander', '@jridgewell/sourcemap-codec'];
 
+/** The comment that goes with a package's code into a file of ours. */
+export function licenceOf(name: string): string {
+  return `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`;
+}
+
 /** Modules of Node that are slow to load, and all that the script needs of them. */
 const STAND_INS: Record<string, string> = {
   // Commander imports it for a kind of subcommand that tepui does not have.
@@ -45,10 +50,9 @@ async function bundleScript(file: string): Promise<void> {
     define: { 'import.meta': 'importMeta', requireFromPackage: 'require' },
     supported: { 'dynamic-import': false },
   });
-  const licences = INCLUDED.map((name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/\n`);
   const code = `(function (require, importMeta) {'use strict';${outputFiles[0].text}return entry;})\n`;
   // The script is read as Latin-1, which is quickest. esbuild escapes other characters in all but regular expressions.
-  writeFileSync(file, [...licences, code].join('').replace(/[^\0-\x7f]/g, unicodeEscape));
+  writeFileSync(file, [...INCLUDED.map(licenceOf), code].join('\n').replace(/[^\0-\x7f]/g, unicodeEscape));
 }
 
 const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, type Plugin } from 'esbuild';
-import { bundleCommand } from './bundle-command.js';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { bundleCommand, licenceOf } from './bundle-command.js';
 
-/** The entries that `exports` in package.json names. Each becomes `<name>.js` and `<name>.d.ts`. */
-export const PUBLIC_ENTRIES: Record<string, string> = {
+/** The entries that share their code. */
+const SHARING: Record<string, string> = {
   index: 'src/index.ts',
   cpu: 'src/cpu/index.ts',
   ir: 'src/library/index.ts',
@@ -14,6 +14,14 @@ export const PUBLIC_ENTRIES: Record<string, string> = {
   node: 'src/node/index.ts',
   plugin: 'src/plugin/index.ts',
 };
+
+/** The entries for one translation. Each is one file that imports nothing, so a page can load it as it is. */
+const TRANSLATORS = Object.fromEntries(
+  ['glsl-to-wgsl', 'spirv-to-wgsl', 'wgsl-to-wgsl', 'wgsl-to-glsl'].map((name) => [name, `src/translators/${name}.ts`]),
+);
+
+/** The entries that `exports` in package.json names. Each becomes `<name>.js` and `<name>.d.ts`. */
+export const PUBLIC_ENTRIES: Record<string, string> = { ...SHARING, ...TRANSLATORS };
 
 const COMMAND_LINE = {
   cli: 'src/cli/main.ts',
@@ -27,8 +35,8 @@ const COMMAND_LINE = {
  * millisecond. So a file that matches a pattern here counts as using the whole of the entry beside it.
  */
 const USES_ALL_OF: [file: RegExp, entry: string][] = [
-  [/src.(library.index|cli.report|prove.index|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.index],
-  [/src.(cli.test-command|prove.index|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.cpu],
+  [/src.(library.index|cli.report|prove.index|shader-test.*backend)\.ts$/, SHARING.index],
+  [/src.(cli.test-command|prove.index|shader-test.*backend)\.ts$/, SHARING.cpu],
   [/src.cli.prove-command\.ts$/, 'src/cli/compile-flags.ts'],
 ];
 
@@ -46,36 +54,48 @@ const keepChunksWhole: Plugin = {
   },
 };
 
+const ES_MODULES = {
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  target: 'es2022',
+  // Minified code loads a tenth sooner. Lines stay short, so that a stack trace does not print a whole file.
+  minify: true,
+  lineLimit: 200,
+  // The maps point into src/, which the package ships.
+  sourcemap: true,
+  sourcesContent: false,
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
 /** Writes the package's JavaScript and its source maps. Nothing is renamed but local variables, and no code is rewritten. */
 export async function bundle(outdir: string): Promise<void> {
   await build({
-    entryPoints: { ...PUBLIC_ENTRIES, ...COMMAND_LINE },
+    ...ES_MODULES,
+    entryPoints: { ...SHARING, ...COMMAND_LINE },
     outdir,
-    bundle: true,
     // Shared code goes in chunks, so that all entries have one CompileError and one set of interned types. A user's
     // pass from `tepui/ir` relies on that, on the command line too.
     splitting: true,
     chunkNames: '[name]-[hash]',
     plugins: [keepChunksWhole],
-    format: 'esm',
-    platform: 'neutral',
-    target: 'es2022',
     packages: 'external',
     external: ['node:*'],
-    // Minified code loads a tenth sooner. Lines stay short, so that a stack trace does not print a whole file.
-    minify: true,
-    lineLimit: 200,
-    // The maps point into src/, which the package ships.
-    sourcemap: true,
-    sourcesContent: false,
-    logLevel: 'warning',
     logOverride: { 'ignored-bare-import': 'silent' },
   });
   await bundleCommand(outdir);
 }
 
+/** With this first line, Chromium compiles all functions while the file downloads, and not each at its first call. */
+const COMPILE_HINT = '//# allFunctionsCalledOnLoad';
+
+export async function bundleTranslators(outdir: string): Promise<void> {
+  const footer = { js: licenceOf('@jridgewell/sourcemap-codec') };
+  await build({ ...ES_MODULES, entryPoints: TRANSLATORS, outdir, banner: { js: COMPILE_HINT }, footer });
+}
+
 /** The entries that have a `require` condition. The plugin has none, since what it depends on is an ES module. */
-const COMMONJS_ENTRIES = Object.entries(PUBLIC_ENTRIES).filter(([name]) => name !== 'plugin');
+const COMMONJS_ENTRIES = Object.entries(SHARING).filter(([name]) => name !== 'plugin');
 
 /**
  * Writes the library as CommonJS, for Jest, whose own `require` cannot load an ES module. esbuild does not split that

@@ -1,13 +1,14 @@
 /** The `tepui` package. These exports are a stable API, so add to them sparingly. */
 
 import { checkShader } from './driver/check.js';
-import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
-import { compileModule, compileModules, keepsInterface } from './driver/compile-module.js';
-import { checkOptions } from './driver/option-checks.js';
+import type { CompileResult, ProgramResult } from './driver/compile.js';
+import { compileAnyShader, compileAnyStages } from './driver/compile-any.js';
+import { checkOptions, type OptionTable } from './driver/option-checks.js';
 import { type AnyTarget, COMPILE_OPTIONS, type CompileOptions } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
-import { named, type ProgramSources, sourcesByStage } from './driver/sources.js';
+import type { ProgramSources } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
+import { TYPICAL_GLSL, TYPICAL_WGSL } from './driver/typical-shaders.js';
 import type { Module } from './ir/public.js';
 import type { Diagnostic } from './source/diagnostics.js';
 
@@ -35,9 +36,7 @@ export function compile<T extends AnyTarget = 'wgsl'>(
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);
-  const shader = named(source, options.fileName ?? 'shader');
-  if (keepsInterface([shader], options)) return compileModule(shader, options) as CompileResult<CodeFor<T>>;
-  return compileShader(shader, options, readAny, codeTargetFor(options));
+  return compileAnyShader(source, options, readAny, codeTargetFor(options));
 }
 
 /**
@@ -57,8 +56,30 @@ export function compileProgram<Sources extends ProgramSources, T extends AnyTarg
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
   checkOptions('compileProgram', options, COMPILE_OPTIONS);
-  const stages = sourcesByStage(sources);
-  if (keepsInterface([...stages.values()].flat(), options))
-    return compileModules([...stages], options) as ProgramResult<Sources, CodeFor<T>>;
-  return compileStages(sources, options, readAny, codeTargetFor(options));
+  return compileAnyStages(sources, options, readAny, codeTargetFor(options));
+}
+
+export interface WarmUpOptions extends Pick<CompileOptions, 'target' | 'minify'> {
+  /** The language of the shaders to come. The default is `glsl`. */
+  language?: 'glsl' | 'wgsl' | 'spirv';
+}
+
+const WARM_UP_OPTIONS: OptionTable<WarmUpOptions> = {
+  language: ['glsl', 'wgsl', 'spirv'],
+  target: COMPILE_OPTIONS.target,
+  minify: COMPILE_OPTIONS.minify,
+};
+
+/**
+ * Does the one-time work of a first compile, by compiling a typical program. Call it while a page waits for its device
+ * or its assets, and the first real shader takes a fraction of the time.
+ */
+export function warmUp(options: WarmUpOptions = {}): void {
+  checkOptions('warmUp', options, WARM_UP_OPTIONS);
+  const { language = 'glsl', ...output } = options;
+  for (const stage of ['vertex', 'fragment'] as const) {
+    const text = language === 'wgsl' ? TYPICAL_WGSL : TYPICAL_GLSL[stage];
+    const source = language === 'spirv' ? compile(text, { stage, target: 'spirv', optimize: false }).code : text;
+    compile(source, { ...output, stage });
+  }
 }

@@ -28,9 +28,8 @@ import { type CompiledStage, type CompileResult, type ProgramResult, refuseExpor
 import { languageOf } from './language.js';
 import { reflectLibrary, withUserPasses } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
-import { readAny } from './read-any.js';
 import { moduleOfThisCopy } from './read-ir.js';
-import { isGlsl, type NamedSource, type ProgramSources, readStages, type StageSources } from './sources.js';
+import { type FrontEnd, isGlsl, type NamedSource, type ProgramSources, readStages, type StageSources } from './sources.js';
 import { styleOf } from './targets.js';
 
 /** These options change the interface, or lower what it is made of, so they need the schedule for one entry point. */
@@ -65,9 +64,9 @@ function isWholeModule(source: NamedSource, { language, stage, entryPoint }: Com
   return languageOf(source, language) === 'ir' && (source.text.match(/^signature /gm) ?? []).length > 1;
 }
 
-export function compileModule(source: NamedSource, options: CompileOptions): CompileResult {
+export function compileModule(source: NamedSource, options: CompileOptions, frontEnd: FrontEnd): CompileResult {
   const context = createContext(options, TARGET);
-  const compiled = compileCarefully([source], options, context);
+  const compiled = compileCarefully([source], options, frontEnd, context);
   return Object.assign(compiled, { diagnostics: context.diagnostics.list });
 }
 
@@ -75,11 +74,12 @@ export function compileModule(source: NamedSource, options: CompileOptions): Com
 export function compileModules<Sources extends ProgramSources>(
   stages: StageSources,
   options: CompileOptions,
+  frontEnd: FrontEnd,
 ): ProgramResult<Sources> {
   refuseExports(options);
   const context = Object.assign(createContext(options, TARGET), { program: true });
   const start = context.diagnostics.mark();
-  const run = createRunner(inStageOrder(readStages(stages, options, readAny, context)), context);
+  const run = createRunner(inStageOrder(readStages(stages, options, frontEnd, context)), context);
   run(SELECT_ENTRY_POINT, context);
   run(SIGNATURE_TO_GLOBALS);
   run(CHECK_PROGRAM, context);
@@ -87,7 +87,7 @@ export function compileModules<Sources extends ProgramSources>(
   context.diagnostics.rollBack(start);
   // A value for an override has been checked against all the stages together.
   const apart = { ...context, specialization: undefined };
-  const compiled = stages.map(([stage, shaders]) => [stage, compileCarefully(shaders, { ...options, stage }, apart)]);
+  const compiled = stages.map(([stage, shaders]) => [stage, compileCarefully(shaders, { ...options, stage }, frontEnd, apart)]);
   return { ...Object.fromEntries(compiled), diagnostics: context.diagnostics.list };
 }
 
@@ -97,7 +97,7 @@ const ATTEMPTS = [
   { optimize: false, unhidesBuiltins: true },
 ];
 
-function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, given: Context): CompiledStage {
+function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, frontEnd: FrontEnd, given: Context): CompiledStage {
   const style = styleOf(options, minifyWgsl);
   const start = given.diagnostics.mark();
   const isIr = isWholeModule(shaders[0], options);
@@ -107,7 +107,7 @@ function compileCarefully(shaders: readonly NamedSource[], options: CompileOptio
   for (const { optimize, unhidesBuiltins } of ATTEMPTS) {
     given.diagnostics.rollBack(start);
     const context = optimize ? given : { ...given, optimize };
-    const module = readAny(shaders, options, context);
+    const module = frontEnd(shaders, options, context);
     context.afterPass?.('front-end', module);
     const run = createRunner([module], context, context.afterPass);
     // A module that was read for any target has plain integers where its source had atomics.

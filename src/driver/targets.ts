@@ -40,9 +40,17 @@ const GLSL_EXPORTS: ExportNaming = {
   legal: legalStem,
 };
 
+export function wgslTargetFor(options: CompileOptions): CodeTarget<string> {
+  return withLibraries(withGuards(wgslTarget(styleOf(options, minifyWgsl))), WGSL_EXPORTS);
+}
+
+export function glslEsTargetFor(options: CompileOptions): CodeTarget<string> {
+  return withLibraries(glslEsTarget(styleOf(options, minifyGlsl)), GLSL_EXPORTS);
+}
+
 const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
-  wgsl: (options) => withLibraries(withGuards(wgslTarget(styleOf(options, minifyWgsl))), WGSL_EXPORTS),
-  'glsl-es': (options) => withLibraries(glslEsTarget(styleOf(options, minifyGlsl)), GLSL_EXPORTS),
+  wgsl: wgslTargetFor,
+  'glsl-es': glslEsTargetFor,
   spirv: spirvTarget,
   ir: () => IR_TARGET,
 };

@@ -2,6 +2,7 @@
 
 import { checkOptions, type OptionTable, without } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { TYPICAL_GLSL } from '../driver/typical-shaders.js';
 import {
   checkIsDevice,
   type LinkedProgram,
@@ -65,4 +66,9 @@ export function createProgram<S extends Sources>(
   const { compatibility = isInCompatibilityMode(device) } = options;
   const { shaders, forPoints, diagnostics } = compileVariants(sources, { ...options, flipY, compatibility });
   return { ...linkProgram(device, shaders, options, forPoints), diagnostics } as Program<S>;
+}
+
+/** Does the one-time work of a first `createProgram`. It needs no device, so call it while the page waits for one. */
+export function warmUp(): void {
+  compileVariants(TYPICAL_GLSL, { flipY: 'fragCoord' });
 }

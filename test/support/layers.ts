@@ -37,6 +37,7 @@ const USERS: Record<string, readonly string[]> = {
   runtime: ['driver'],
   webgpu: ['driver', 'runtime'],
   babylon: ['driver'],
+  translators: ['driver'],
   node: ['driver', 'top', 'cpu'],
   prove: ['driver', 'cpu'],
   plugin: ['driver', 'top', 'node'],
