@@ -8,8 +8,9 @@ const isGlsl = (shader) => typeof shader.source === 'string';
 
 /** `entry` is the packed package's file. */
 async function tepui(entry, options) {
-  const { compile } = await import(pathToFileURL(entry));
-  return ({ source, stage }, afterPass) => compile(source, { stage, afterPass, ...options }).code;
+  const { compile, warmUp } = await import(pathToFileURL(entry));
+  const run = ({ source, stage }, afterPass) => compile(source, { stage, afterPass, ...options }).code;
+  return Object.assign(run, { warmUp });
 }
 
 async function naga() {
@@ -74,6 +75,7 @@ async function glslangAndTwgsl() {
 export const COMPILERS = {
   tepui: (entry) => tepui(entry, { target: 'wgsl' }),
   'tepui to SPIR-V': (entry) => tepui(entry, { target: 'spirv' }),
+  'tepui, one translation': (entry) => tepui(entry, {}),
   naga,
   'glslang.wasm + twgsl': glslangAndTwgsl,
 };

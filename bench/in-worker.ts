@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { entryFile } from '../judges/packed.js';
+import type { Language } from './samples.js';
 
 export const PEERS = ['naga', 'glslang.wasm + twgsl'];
 
@@ -7,10 +8,16 @@ export const PEERS = ['naga', 'glslang.wasm + twgsl'];
 export const peersFor = (language: string): string[] => (language === 'wgsl' ? ['naga'] : PEERS);
 
 /** A shader for `worker.mjs`: a file, or text. */
-export type Job = { stage?: string } & ({ file: string } | { text: string });
+export type Job = { stage?: string; language?: Language } & ({ file: string } | { text: string });
 
 /** Node's flags for a worker that collects garbage at will, and fails if its heap outgrows `megabytes`. */
 export const heapFlags = (megabytes: number): string[] => [`--max-old-space-size=${megabytes}`, '--expose-gc'];
+
+export const ONE_TRANSLATION = 'tepui, one translation';
+
+export function entryFor(compiler: string, language: Language = 'glsl'): string {
+  return entryFile(compiler === ONE_TRANSLATION ? `tepui/${language}-to-wgsl` : 'tepui');
+}
 
 /** Runs one of the tasks of `worker.mjs` in a new process. */
 export function inWorker<Answer>(
@@ -20,7 +27,7 @@ export function inWorker<Answer>(
   flags = heapFlags(200),
 ): Answer {
   const { status, output } = spawnSync(process.execPath, [...flags, 'bench/worker.mjs'], {
-    input: JSON.stringify({ compiler, task, files, entry: entryFile('tepui') }),
+    input: JSON.stringify({ compiler, task, files, entry: entryFor(compiler, files[0].language) }),
     stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: 2 ** 28,

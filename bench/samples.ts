@@ -15,6 +15,9 @@ export interface BenchFile extends Pick<CorpusFile, 'path' | 'file'>, Partial<Pi
 const COUNTS = [1, 20, 120];
 const RUNS = 5;
 
+/** Whether the clock starts before a compiler is loaded, or once it is loaded and `warmUp` has run. */
+export type Start = 'cold' | 'ready';
+
 /** In milliseconds: by the clock, and in CPU time over all threads. A page cannot tell its CPU time. */
 export interface Duration {
   wall: number;

@@ -87,6 +87,15 @@ const TASKS = {
     return { wall: performance.now() - start, cpu: cpuMilliseconds() - cpuStart };
   },
 
+  /** The time to compile each shader once, after loading and, for tepui, after `warmUp`. */
+  async ready() {
+    const compile = await load();
+    compile.warmUp?.({ language: files[0].language });
+    const [start, cpuStart] = [performance.now(), cpuMilliseconds()];
+    for (const shader of shaders) compile(shader);
+    return { wall: performance.now() - start, cpu: cpuMilliseconds() - cpuStart };
+  },
+
   /** The time for each shader. */
   async times() {
     const compile = await load();

@@ -9,7 +9,7 @@ import { Baseline } from './baseline.js';
 import { install, scratchFolder } from './packed.js';
 import { Score } from './setup.js';
 
-const ENTRIES = ['tepui', 'tepui/webgpu'];
+const ENTRIES = ['tepui', 'tepui/webgpu', 'tepui/wgsl-to-glsl'];
 
 /** Kilobytes by which a size may stray from its baseline, since zlib's output depends on its version. */
 const TOLERANCE = 1;

@@ -21,6 +21,10 @@ import type * as Runtime from '../src/runtime/index.js';
 import type * as Webgpu from '../src/webgpu/index.js';
 
 export interface Entries {
+  'tepui/glsl-to-wgsl': typeof import('../src/translators/glsl-to-wgsl.js');
+  'tepui/spirv-to-wgsl': typeof import('../src/translators/spirv-to-wgsl.js');
+  'tepui/wgsl-to-wgsl': typeof import('../src/translators/wgsl-to-wgsl.js');
+  'tepui/wgsl-to-glsl': typeof import('../src/translators/wgsl-to-glsl.js');
   tepui: typeof Tepui;
   'tepui/cpu': typeof Cpu;
   'tepui/ir': typeof Ir;

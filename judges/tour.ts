@@ -35,7 +35,9 @@ const RUNTIMES: [name: string, version: RegExp, command: string[]][] = [
   ['Bun', /^1\./, [judgesBin('bun'), '--no-install']],
 ];
 
-const ENTRIES = ['', '/cpu', '/node', '/webgpu', '/runtime', '/babylon', '/plugin'].map((path) => `tepui${path}`);
+const ENTRIES = ['', '/cpu', '/node', '/webgpu', '/runtime', '/babylon', '/plugin', '/*-to-*'].map(
+  (path) => `tepui${path}`,
+);
 const HANG_MS = 90_000;
 
 const fragment = (color: string): string =>

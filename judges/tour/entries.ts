@@ -69,6 +69,23 @@ const VISITS: Record<string, () => Promise<void>> = {
     assert.throws(() => loadShader('\nnonsense', { stage: 'compute' }), CompileError);
   },
 
+  async 'tepui/*-to-*'() {
+    const { compile } = await load('tepui');
+    const { loadShader } = await load('tepui/cpu');
+    const options = { stage: 'fragment' } as const;
+    const spirv = compile(tinted, { ...options, target: 'spirv' }).code;
+    const wgsl = (await load('tepui/glsl-to-wgsl')).compile(tinted, options).code;
+    for (const code of [
+      wgsl,
+      (await load('tepui/spirv-to-wgsl')).compile(spirv).code,
+      (await load('tepui/wgsl-to-wgsl')).compile(wgsl, { minify: true }).code,
+      (await load('tepui/wgsl-to-glsl')).compile(wgsl).code,
+    ]) {
+      const { data } = await loadShader(code, options).render({ width: 1, height: 1 });
+      assert.deepEqual([...data], [51, 102, 204, 255]);
+    }
+  },
+
   async 'tepui/cpu'() {
     const { loadShader } = await load('tepui/cpu');
     assert.equal(loadShader('float square(float x) { return x * x; }').call('square', 3), 9);

@@ -29,7 +29,14 @@ import { languageOf } from './language.js';
 import { reflectLibrary, withUserPasses } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
 import { moduleOfThisCopy } from './read-ir.js';
-import { type FrontEnd, isGlsl, type NamedSource, type ProgramSources, readStages, type StageSources } from './sources.js';
+import {
+  type FrontEnd,
+  isGlsl,
+  type NamedSource,
+  type ProgramSources,
+  readStages,
+  type StageSources,
+} from './sources.js';
 import { styleOf } from './targets.js';
 
 /** These options change the interface, or lower what it is made of, so they need the schedule for one entry point. */
@@ -87,7 +94,10 @@ export function compileModules<Sources extends ProgramSources>(
   context.diagnostics.rollBack(start);
   // A value for an override has been checked against all the stages together.
   const apart = { ...context, specialization: undefined };
-  const compiled = stages.map(([stage, shaders]) => [stage, compileCarefully(shaders, { ...options, stage }, frontEnd, apart)]);
+  const compiled = stages.map(([stage, shaders]) => [
+    stage,
+    compileCarefully(shaders, { ...options, stage }, frontEnd, apart),
+  ]);
   return { ...Object.fromEntries(compiled), diagnostics: context.diagnostics.list };
 }
 
@@ -97,7 +107,12 @@ const ATTEMPTS = [
   { optimize: false, unhidesBuiltins: true },
 ];
 
-function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, frontEnd: FrontEnd, given: Context): CompiledStage {
+function compileCarefully(
+  shaders: readonly NamedSource[],
+  options: CompileOptions,
+  frontEnd: FrontEnd,
+  given: Context,
+): CompiledStage {
   const style = styleOf(options, minifyWgsl);
   const start = given.diagnostics.mark();
   const isIr = isWholeModule(shaders[0], options);

@@ -61,15 +61,15 @@ export function frontEndOf(read: FrontEnd): FrontEnd {
     expandBallots(module, context);
     expandIntegerDots(module, context.capabilities);
     checkVulkanFeatures(module, context.capabilities, context);
-  const [first] = shaders;
-  const language = isGlsl(first) ? languageOf(first, options.language) : undefined;
-  // A WGSL text that an earlier stage came from is not added again.
-  const own = files.length > start ? files.slice(start) : files;
-  module.wording.texts = own
-    .filter((file) => file instanceof SourceFile)
-    .map((file) => ({ file, isWgsl: (language ?? languageOf(file)) === 'wgsl' }));
-  return module;
-};
+    const [first] = shaders;
+    const language = isGlsl(first) ? languageOf(first, options.language) : undefined;
+    // A WGSL text that an earlier stage came from is not added again.
+    const own = files.length > start ? files.slice(start) : files;
+    module.wording.texts = own
+      .filter((file) => file instanceof SourceFile)
+      .map((file) => ({ file, isWgsl: (language ?? languageOf(file)) === 'wgsl' }));
+    return module;
+  };
 
   return Object.assign(frontEnd, { select: selectCode });
 }
