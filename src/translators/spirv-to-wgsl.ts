@@ -5,9 +5,12 @@ import { type Translator, translator } from './translator.js';
 
 export { CompileError } from '../source/diagnostics.js';
 
-export const { compile, compileProgram }: Translator<Uint32Array | Uint8Array> = translator({
+const TRANSLATOR = translator<Uint32Array | Uint8Array>({
   from: 'spirv',
   to: 'wgsl',
   frontEnd: frontEndOf(readSpirv),
   target: wgslTargetFor,
 });
+
+export const compile: Translator<Uint32Array | Uint8Array>['compile'] = TRANSLATOR.compile;
+export const compileProgram: Translator<Uint32Array | Uint8Array>['compileProgram'] = TRANSLATOR.compileProgram;

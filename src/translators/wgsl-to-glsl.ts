@@ -6,12 +6,15 @@ import { type Translator, translator } from './translator.js';
 
 export { CompileError } from '../source/diagnostics.js';
 
-export const { compile, compileProgram }: Translator<string> = translator({
+const TRANSLATOR = translator<string>({
   from: 'wgsl',
   to: 'glsl-es',
   frontEnd: frontEndOf(readWgsl),
   target: glslEsTargetFor,
 });
+
+export const compile: Translator<string>['compile'] = TRANSLATOR.compile;
+export const compileProgram: Translator<string>['compileProgram'] = TRANSLATOR.compileProgram;
 
 /** Does the one-time work of a first compile, for a page that is waiting anyway. */
 export function warmUp(): void {

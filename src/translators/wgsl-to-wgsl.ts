@@ -7,7 +7,7 @@ import { type Translator, translator } from './translator.js';
 
 export { CompileError } from '../source/diagnostics.js';
 
-export const { compile, compileProgram }: Translator<string> = translator({
+const TRANSLATOR = translator<string>({
   from: 'wgsl',
   to: 'wgsl',
   frontEnd: frontEndOf(readWgsl),
@@ -15,6 +15,9 @@ export const { compile, compileProgram }: Translator<string> = translator({
   compileShader: compileAnyShader,
   compileStages: compileAnyStages,
 });
+
+export const compile: Translator<string>['compile'] = TRANSLATOR.compile;
+export const compileProgram: Translator<string>['compileProgram'] = TRANSLATOR.compileProgram;
 
 /** Does the one-time work of a first compile, for a page that is waiting anyway. */
 export function warmUp(): void {
