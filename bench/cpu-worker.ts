@@ -1,8 +1,8 @@
 /** Times one engine for `cpu.ts`, in a process of its own. Every run uploads its inputs and reads its results back. */
 import { writeFileSync } from 'node:fs';
-import { createProgram, loadShader } from '../judges/packed.js';
+import { compile, createProgram, loadShader } from '../judges/packed.js';
 import { bufferWith, openDevice, readBuffer, readTexture, submit } from '../src/shader-test/webgpu/dawn.js';
-import { type ComputeWork, MAP_SIZE, type PictureWork, WORKLOADS, type Work } from './cpu-workloads.js';
+import { type ComputeWork, type PictureWork, WORKLOADS, type Work } from './cpu-workloads.js';
 
 /** In milliseconds: by the clock, and in CPU time over all threads. */
 export interface Duration {
@@ -11,7 +11,7 @@ export interface Duration {
 }
 
 export interface Timing {
-  /** From the GLSL to a small result, in a process that has run other shaders. */
+  /** From the source to a small result, in a process that has run other shaders. */
   first: Duration;
   /** Of one run at full size. */
   steady: Duration;
@@ -20,72 +20,101 @@ export interface Timing {
 }
 
 /** Compiles, and gives a function that runs. */
-type Engine = (work: Work, salt: number) => () => Promise<ArrayBufferView>;
+type Engine = (work: Work) => () => Promise<ArrayBufferView>;
 
 const SMALL = 1 / 16;
 const RUNS = 3;
 const NAP_MS = 0.25;
 const STEADY_MS = 1000;
+/** Once the runs have taken this long, there are no more. */
+const PATIENCE_MS = 2000;
 
-const MESH_STATE = {
-  buffers: [{ arrayStride: 12, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x3' }] }],
-  depthStencil: { format: 'depth32float', depthCompare: 'less', depthWriteEnabled: true },
-} satisfies { buffers: GPUVertexBufferLayout[]; depthStencil: GPUDepthStencilState };
+const SAMPLER = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' } as const;
+const DEPTH_STATE = { format: 'depth32float', depthCompare: 'less', depthWriteEnabled: true } as const;
 
-const simd: Engine = (work, salt) => {
-  const options = { engine: 'simd', defines: { SALT: salt } } as const;
+function withSalt(work: Work, salt: number): Work {
+  const salted = (source: string): string => source.replaceAll('SALT', String(salt));
+  if ('compute' in work) return { ...work, compute: salted(work.compute) };
+  return { ...work, vertex: salted(work.vertex), fragment: salted(work.fragment) };
+}
+
+function onSimd(work: Work, threads?: number): ReturnType<Engine> {
+  const options = { engine: 'simd', threads } as const;
   if ('compute' in work) {
     const shader = loadShader(work.compute, { ...options, stage: 'compute' });
-    const buffers = Object.fromEntries([...work.inputs, work.output].entries());
-    return () => shader.dispatch(work.groups, { buffers }).then(() => work.output);
+    const buffers = Object.fromEntries(work.buffers.entries());
+    return () => shader.dispatch(work.groups, { buffers }).then(() => buffers[work.output]);
   }
-  const { vertex, fragment, size, uniforms, map, mesh } = work;
+  const { vertex, fragment, size, uniforms, maps = {}, mesh = { vertexCount: 3 }, testsDepth } = work;
   const shader = loadShader({ vertex, fragment }, options);
-  const sampler = { magFilter: 'linear', minFilter: 'linear', wrap: 'repeat' } as const;
-  const textures = map && { map: { width: MAP_SIZE, height: MAP_SIZE, data: map, sampler } };
-  const geometry = mesh
-    ? ({ attributes: { position: mesh.positions }, indices: mesh.indices, depthTest: 'less' } as const)
-    : { vertexCount: 3 };
-  return async () => (await shader.render({ width: size, height: size, uniforms, textures, ...geometry })).data;
-};
+  const textures = Object.fromEntries(
+    Object.entries(maps).map(([name, { size, levels }]) => [
+      name,
+      { width: size, height: size, data: levels[0], mipmaps: levels.slice(1), sampler: SAMPLER },
+    ]),
+  );
+  const depthTest = testsDepth ? 'less' : undefined;
+  return async () => (await shader.render({ width: size, height: size, uniforms, textures, depthTest, ...mesh })).data;
+}
 
-function computeOnDawn(device: GPUDevice, work: ComputeWork, salt: number): ReturnType<Engine> {
-  const program = createProgram(device, { compute: work.compute }, { defines: { SALT: salt } });
-  const pipeline = device.createComputePipeline({ layout: program.layout, compute: program.compute });
-  const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-  const buffers = [...work.inputs, work.output].map((data) => bufferWith(device, data, STORAGE | COPY_SRC | COPY_DST));
-  for (const { name, binding } of program.compute.reflection.bindings) program.set({ [name]: buffers[binding] });
+function computeOnDawn(device: GPUDevice, work: ComputeWork): ReturnType<Engine> {
+  // WGSL goes to Dawn as it is.
+  const code = work.compute.includes('@compute') ? work.compute : compile(work.compute, { stage: 'compute' }).code;
+  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+  const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+  const buffers = work.buffers.map((data) => bufferWith(device, data, STORAGE | UNIFORM | COPY_SRC | COPY_DST));
+  const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
   return () => {
-    for (const [i, data] of work.inputs.entries()) device.queue.writeBuffer(buffers[i], 0, data as BufferSource);
+    for (const [i, data] of work.buffers.entries())
+      if (i !== work.output) device.queue.writeBuffer(buffers[i], 0, data as BufferSource);
     submit(device, (encoder) => {
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);
-      program.bind(pass);
+      pass.setBindGroup(0, group);
       pass.dispatchWorkgroups(work.groups[0], work.groups[1]);
       pass.end();
     });
-    return readBuffer(device, buffers[work.inputs.length]);
+    return readBuffer(device, buffers[work.output]);
   };
 }
 
-function drawOnDawn(device: GPUDevice, work: PictureWork, salt: number): ReturnType<Engine> {
-  const { vertex, fragment, size, uniforms, map, mesh } = work;
+function drawOnDawn(device: GPUDevice, work: PictureWork): ReturnType<Engine> {
+  const { vertex, fragment, size, uniforms, maps = {}, mesh, testsDepth } = work;
   const format = 'rgba8unorm';
-  const program = createProgram(device, { vertex, fragment }, { defines: { SALT: salt }, flipY: 'fragCoord' });
+  const program = createProgram(device, { vertex, fragment }, { flipY: 'fragCoord' });
+  const attributes = Object.entries(mesh?.attributes ?? {});
+  const layouts = attributes.map(([name, { size }]) => ({
+    arrayStride: 4 * size,
+    attributes: [
+      { shaderLocation: program.attributeLocation(name), offset: 0, format: `float32x${size}` as GPUVertexFormat },
+    ],
+  }));
   const pipeline = device.createRenderPipeline(
-    program.renderPipelineDescriptor({ targets: [{ format }], ...(mesh && MESH_STATE) }),
+    program.renderPipelineDescriptor({
+      targets: [{ format }],
+      buffers: layouts,
+      ...(testsDepth && { depthStencil: DEPTH_STATE }),
+    }),
   );
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
   const target = device.createTexture({ size: [size, size], format, usage: RENDER_ATTACHMENT | COPY_SRC });
-  const sides = [MAP_SIZE, MAP_SIZE];
-  const texture = map && device.createTexture({ size: sides, format, usage: TEXTURE_BINDING | COPY_DST });
-  const depth = mesh && device.createTexture({ size: [size, size], format: 'depth32float', usage: RENDER_ATTACHMENT });
-  const arrays = mesh ? [mesh.positions, mesh.indices] : [];
+  const depth = testsDepth
+    ? device.createTexture({ size: [size, size], format: DEPTH_STATE.format, usage: RENDER_ATTACHMENT })
+    : undefined;
+  const uploads = Object.entries(maps).flatMap(([name, { size, format, levels }]) => {
+    const usage = TEXTURE_BINDING | COPY_DST;
+    const texture = device.createTexture({ size: [size, size], mipLevelCount: levels.length, format, usage });
+    program.set({ [name]: texture });
+    return levels.map((data, mipLevel) => ({ texture, mipLevel, data, side: size >> mipLevel }));
+  });
+  const arrays = mesh ? [...attributes.map(([, { data }]) => data), mesh.indices] : [];
   const { VERTEX, INDEX } = GPUBufferUsage;
   const buffers = arrays.map((data) => bufferWith(device, data, VERTEX | INDEX | GPUBufferUsage.COPY_DST));
-  program.set({ ...uniforms, ...(texture && { map: texture }) });
+  program.set(uniforms);
   return () => {
-    if (texture) device.queue.writeTexture({ texture }, map as BufferSource, { bytesPerRow: 4 * MAP_SIZE }, sides);
+    for (const { data, side, ...level } of uploads)
+      device.queue.writeTexture(level, data as BufferSource, { bytesPerRow: data.byteLength / side }, [side, side]);
     for (const [i, data] of arrays.entries()) device.queue.writeBuffer(buffers[i], 0, data as BufferSource);
     submit(device, (encoder) => {
       const pass = encoder.beginRenderPass({
@@ -100,8 +129,8 @@ function drawOnDawn(device: GPUDevice, work: PictureWork, salt: number): ReturnT
       pass.setPipeline(pipeline);
       program.bind(pass, target);
       if (mesh) {
-        pass.setVertexBuffer(0, buffers[0]);
-        pass.setIndexBuffer(buffers[1], 'uint32');
+        for (const slot of attributes.keys()) pass.setVertexBuffer(slot, buffers[slot]);
+        pass.setIndexBuffer(buffers[attributes.length], 'uint32');
         pass.drawIndexed(mesh.indices.length);
       } else pass.draw(3);
       pass.end();
@@ -123,10 +152,11 @@ async function napping<T>(work: Promise<T>): Promise<T> {
 
 /** The driver is the one that `VK_ICD_FILENAMES` names. */
 async function openEngine(name: string): Promise<Engine> {
-  if (name === 'simd') return simd;
+  if (name === 'simd') return onSimd;
+  if (name === 'one thread') return (work) => onSimd(work, 1);
   const device = await openDevice();
-  return (work, salt) => {
-    const run = 'compute' in work ? computeOnDawn(device, work, salt) : drawOnDawn(device, work, salt);
+  return (work) => {
+    const run = 'compute' in work ? computeOnDawn(device, work) : drawOnDawn(device, work);
     return () => napping(run());
   };
 }
@@ -138,10 +168,10 @@ async function timed(action: () => Promise<unknown>): Promise<Duration> {
   return { wall: performance.now() - start, cpu: (user + system) / 1000 };
 }
 
-/** Of at least `RUNS` runs, and as many more as fit in so many milliseconds. */
+/** Of `RUNS` runs unless they are very slow, and of as many more as fit in so many milliseconds. */
 async function best(action: (round: number) => Promise<unknown>, milliseconds = 0): Promise<Duration> {
   const least = { wall: Infinity, cpu: Infinity };
-  for (let round = 0, spent = 0; round < RUNS || spent < milliseconds; round++) {
+  for (let round = 0, spent = 0; spent < (round < RUNS ? PATIENCE_MS : milliseconds); round++) {
     const { wall, cpu } = await timed(() => action(round));
     [least.wall, least.cpu, spent] = [Math.min(least.wall, wall), Math.min(least.cpu, cpu), spent + wall];
   }
@@ -150,17 +180,17 @@ async function best(action: (round: number) => Promise<unknown>, milliseconds = 
 
 async function measure(engine: Engine, workload: string): Promise<Timing> {
   const small = WORKLOADS[workload](SMALL);
-  const first = await best((round) => engine(small, round + 1)());
-  const run = engine(WORKLOADS[workload](1), RUNS + 1);
+  const first = await best((round) => engine(withSalt(small, round + 1))());
+  const run = engine(withSalt(WORKLOADS[workload](1), RUNS + 1));
   const { buffer, byteOffset, byteLength } = await run();
   const result = Buffer.from(buffer, byteOffset, byteLength).toString('base64');
   return { first, steady: await best(run, STEADY_MS), result };
 }
 
-/** In a fresh process: from the GLSL to a small result, with the opening of the device. */
+/** In a fresh process: from the source to a small result, with the opening of the device. */
 function cold(name: string, workload: string): Promise<Duration> {
   const work = WORKLOADS[workload](SMALL);
-  return timed(async () => (await openEngine(name))(work, 1)());
+  return timed(async () => (await openEngine(name))(withSalt(work, 1))());
 }
 
 const [name, task, ...workloads] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-/** What the CPU benchmark runs. Each shader has a macro `SALT`, which makes it new to every cache and changes no result. */
+/** What the CPU benchmark runs. A number replaces `SALT` in each shader, which makes it new to every cache and changes no result. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SHARED } from '../judges/setup.js';
@@ -6,9 +6,24 @@ import { SHARED } from '../judges/setup.js';
 export interface ComputeWork {
   readonly compute: string;
   readonly groups: readonly number[];
-  /** At bindings 0, 1 and so on. The output comes after them. */
-  readonly inputs: readonly (Uint32Array | Float32Array)[];
-  readonly output: Uint32Array | Float32Array;
+  /** By binding. */
+  readonly buffers: readonly (Uint32Array | Float32Array)[];
+  /** The binding of the result. */
+  readonly output: number;
+  /** Whether the result has floats that are rounded, and so differ where a driver fuses operations. */
+  readonly isInexact?: boolean;
+}
+
+/** A square texture, which is filtered and repeats. */
+export interface TextureMap {
+  readonly size: number;
+  readonly format: 'rgba8unorm' | 'rgba8uint' | 'depth16unorm';
+  readonly levels: readonly (Uint8Array | Uint16Array)[];
+}
+
+export interface Mesh {
+  readonly attributes: Record<string, { readonly data: Float32Array; readonly size: number }>;
+  readonly indices: Uint32Array;
 }
 
 export interface PictureWork {
@@ -16,17 +31,15 @@ export interface PictureWork {
   readonly fragment: string;
   readonly size: number;
   readonly uniforms: Record<string, number | number[]>;
-  /** The RGBA bytes of the square texture `map`. */
-  readonly map?: Uint8Array;
+  readonly maps?: Record<string, TextureMap>;
   /** Its noise is the low digits of sines, so its picture depends on how exact those are. */
   readonly hashesSines?: boolean;
-  /** Drawn with a depth test. Each vertex is a `vec3 position`. With no mesh, one triangle fills the picture. */
-  readonly mesh?: { readonly positions: Float32Array; readonly indices: Uint32Array };
+  /** With no mesh, three vertices are drawn. */
+  readonly mesh?: Mesh;
+  readonly testsDepth?: boolean;
 }
 
 export type Work = ComputeWork | PictureWork;
-
-export const MAP_SIZE = 256;
 
 const ramp = (length: number, value: (i: number) => number): number[] => Array.from({ length }, (_, i) => value(i));
 
@@ -50,24 +63,53 @@ void main() {
 const salted = (source: string, output: string): string =>
   `${source.replace('void main(', 'void picture(')}\nvoid main() { picture(); ${output}.r += float(SALT) * 1e-20; }`;
 
-const fromCorpus = (path: string, output: string): string =>
-  salted(readFileSync(join(SHARED, 'corpus/real', path), 'utf8'), output);
+const fromCorpus = (path: string): string => readFileSync(join(SHARED, 'corpus', path), 'utf8');
 
-/** A ring with ripples, of 2 `steps`² triangles. */
-function torus(steps: number): PictureWork['mesh'] {
-  const positions = ramp(steps ** 2, (i) => i).flatMap((i) => {
+/** Salts the WGSL of a compute shader, with a test that no invocation passes. It goes before the first `statement`. */
+const saltedBefore = (source: string, statement: string, id: string): string =>
+  source.replace(statement, `if (${id}.z == SALT) { return; }\n${statement}`);
+
+/** A ring with ripples, of 2 `steps`² triangles. The arguments name its attributes. */
+function torus(steps: number, position: string, normal?: string, uv?: string): Mesh {
+  const vertices = ramp(steps ** 2, (i) => i).map((i) => {
     const [u, v] = [Math.floor(i / steps), i % steps].map((step) => (2 * Math.PI * step) / steps);
     const thickness = 0.25 + 0.03 * Math.sin(9 * u);
-    const radius = 0.65 + thickness * Math.cos(v);
-    return [radius * Math.cos(u), radius * Math.sin(u), thickness * Math.sin(v)];
+    const around = (radius: number, height: number): number[] => [radius * Math.cos(u), radius * Math.sin(u), height];
+    const point = around(0.65 + thickness * Math.cos(v), thickness * Math.sin(v));
+    return [point, around(Math.cos(v), Math.sin(v)), [Math.cos(u) + Math.sin(v) / 2, Math.sin(u) + Math.cos(v) / 2]];
   });
   const indices = ramp(steps ** 2, (i) => i).flatMap((i) =>
     [0, 1, 2, 2, 1, 3].map(
       (corner) => ((Math.floor(i / steps) + (corner >> 1)) % steps) * steps + ((i + (corner & 1)) % steps),
     ),
   );
-  return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+  const attributes = [position, normal, uv].flatMap((name, i) =>
+    name ? [[name, { data: Float32Array.from(vertices.flatMap((own) => own[i])), size: vertices[0][i].length }]] : [],
+  );
+  return { attributes: Object.fromEntries(attributes), indices: Uint32Array.from(indices) };
 }
+
+/** A texture of bytes. `channel` takes coordinates from 0 to 1. */
+function colorMap(size: number, levels: number, channel: (u: number, v: number, c: number) => number): TextureMap {
+  const texels = (side: number): Uint8Array =>
+    new Uint8Array(4 * side ** 2).map((_, i) =>
+      channel(((i >> 2) % side) / side, Math.floor(i / 4 / side) / side, i & 3),
+    );
+  return { size, format: 'rgba8unorm', levels: ramp(levels, (level) => size >> level).map(texels) };
+}
+
+const waves = (u: number, v: number, c: number): number => 128 + 100 * Math.sin(2 * Math.PI * ((c + 1) * u + 2 * v));
+
+/** Flat shapes with hard edges, as antialiasing expects. */
+const shapes = (u: number, v: number, c: number): number =>
+  c < 3 && Math.sin(23 * u + 9 * v) + Math.sin(19 * v - 7 * u) < 0.2 * c ? 30 : 240;
+
+function shadowMap(size: number): TextureMap {
+  const depths = new Uint16Array(size ** 2).map((_, i) => (i % size < size / 2 ? 0x4000 : 0xffff));
+  return { size, format: 'depth16unorm', levels: [depths] };
+}
+
+const TURN = [1, 0, 0, 0, 0.6, 0.8, 0, -0.8, 0.6];
 
 /** `scale` is 1 for steady throughput, and 1/16 for the first result: it shortens both sides of the work. */
 export const WORKLOADS: Record<string, (scale: number) => Work> = {
@@ -83,8 +125,8 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
       results[gl_GlobalInvocationID.x] = h;`,
     ),
     groups: [2 ** 14 * scale ** 2],
-    inputs: [],
-    output: new Uint32Array(2 ** 20 * scale ** 2),
+    buffers: [new Uint32Array(2 ** 20 * scale ** 2)],
+    output: 0,
   }),
   'divergent loop': (scale) => ({
     compute: kernel(
@@ -99,8 +141,8 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
       results[gl_GlobalInvocationID.x] = steps;`,
     ),
     groups: [2 ** 12 * scale ** 2],
-    inputs: [],
-    output: new Uint32Array(2 ** 18 * scale ** 2),
+    buffers: [new Uint32Array(2 ** 18 * scale ** 2)],
+    output: 0,
   }),
   'shared-memory reduction': (scale) => ({
     compute: kernel(
@@ -117,8 +159,8 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
       if (i == 0u) results[gl_WorkGroupID.x] = sums[0];`,
     ),
     groups: [2 ** 12 * scale ** 2],
-    inputs: [Uint32Array.from(ramp(2 ** 20 * scale ** 2, (i) => i % 1009))],
-    output: new Uint32Array(2 ** 12 * scale ** 2),
+    buffers: [Uint32Array.from(ramp(2 ** 20 * scale ** 2, (i) => i % 1009)), new Uint32Array(2 ** 12 * scale ** 2)],
+    output: 1,
   }),
   'matrix product': (scale) => ({
     compute: kernel(
@@ -140,18 +182,46 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
       results[at.y * n + at.x] = sum;`,
     ),
     groups: [16 * scale, 16 * scale],
-    inputs: [7, 11].map((period) => Float32Array.from(ramp((256 * scale) ** 2, (i) => (i % period) - 3))),
-    output: new Float32Array((256 * scale) ** 2),
+    buffers: [7, 11, 1].map((period) => Float32Array.from(ramp((256 * scale) ** 2, (i) => (i % period) - 3))),
+    output: 2,
   }),
+  "wgpu's boids": (scale) => {
+    const count = 2048 * scale;
+    const particles = Float32Array.from(ramp(4 * count, (i) => Math.sin(i * i) * (i & 2 ? 0.1 : 1)));
+    return {
+      compute: saltedBefore(fromCorpus('wgsl/wgpu/boids-compute.wgsl'), 'let total', 'global_invocation_id'),
+      groups: [count / 64],
+      buffers: [Float32Array.of(0.04, 0.1, 0.025, 0.025, 0.02, 0.05, 0.005, 0), particles, particles.slice()],
+      output: 2,
+      isInexact: true,
+    };
+  },
+  "ggml's convolution": (scale) => {
+    const [side, channels] = [64 * scale, 16];
+    const image = side * side * channels;
+    const strides = (width: number): number[] => [1, width, width ** 2, width ** 2 * channels];
+    const sizes = [...[3, 3, channels], ...[side, side], ...[side, side, channels, 1]];
+    const numbers = (length: number, period: number): Float32Array =>
+      Float32Array.from(ramp(length, (i) => (i % period) - 3));
+    return {
+      compute: saltedBefore(fromCorpus('wgsl/ggml/conv2d.wgsl').replace('enable f16;', ''), 'let threads', 'gid'),
+      groups: [image / 128],
+      buffers: [
+        ...[numbers(9 * channels ** 2, 7), numbers(image, 11), new Float32Array(image)],
+        Uint32Array.of(0, 0, 0, ...strides(3), ...strides(side), ...strides(side), ...sizes, 1, 1, 1, 1, 1, 1, 0, 0),
+      ],
+      output: 2,
+    };
+  },
   'noise picture': (scale) => ({
     vertex: VERTEX,
-    fragment: fromCorpus('webgl-noise/noise3D.frag', 'color'),
+    fragment: salted(fromCorpus('real/webgl-noise/noise3D.frag'), 'color'),
     size: 1024 * scale,
     uniforms: {},
   }),
   'ray-marched picture': (scale) => ({
     vertex: VERTEX,
-    fragment: fromCorpus('shaderbox/planet.frag', 'outColor'),
+    fragment: salted(fromCorpus('real/shaderbox/planet.frag'), 'outColor'),
     size: 256 * scale,
     uniforms: { iResolution: [256 * scale, 256 * scale, 1], iTime: 1 },
     hashesSines: true,
@@ -172,7 +242,7 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
     ),
     size: 512 * scale,
     uniforms: {},
-    map: Uint8Array.from(ramp(4 * MAP_SIZE ** 2, (i) => 128 + 100 * Math.sin((i >> 2) / (20 + (i & 3))))),
+    maps: { map: colorMap(256, 1, (u, v, c) => 128 + 100 * Math.sin((256 * (u + 256 * v)) / (20 + c))) },
   }),
   'lit mesh': (scale) => ({
     vertex: `#version 300 es
@@ -195,7 +265,43 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
       'color',
     ),
     size: 1024 * scale,
-    uniforms: { turn: [1, 0, 0, 0, 0.6, 0.8, 0, -0.8, 0.6] },
-    mesh: torus(128 * scale),
+    uniforms: { turn: TURN },
+    mesh: torus(128 * scale, 'position'),
+    testsDepth: true,
+  }),
+  "postprocessing's FXAA": (scale) => ({
+    vertex: fromCorpus('programs/postprocessing/17-fxaa.vert'),
+    fragment: salted(fromCorpus('programs/postprocessing/17-fxaa.frag'), 'pc_fragColor'),
+    size: 1024 * scale,
+    uniforms: { texelSize: [1 / (1024 * scale), 1 / (1024 * scale)] },
+    maps: { inputBuffer: colorMap(1024 * scale, 1, shapes) },
+    mesh: {
+      attributes: { position: { data: Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), size: 3 } },
+      indices: Uint32Array.of(0, 1, 2),
+    },
+  }),
+  "PlayCanvas's material": (scale) => ({
+    vertex: fromCorpus('programs/playcanvas/13-env.vert'),
+    fragment: salted(fromCorpus('programs/playcanvas/13-env.frag'), 'pcFragColor0'),
+    size: 1024 * scale,
+    uniforms: {
+      ...{ matrix_model: [1, 0, 0, 0, 0, 0.6, 0.8, 0, 0, -0.8, 0.6, 0, 0, 0, 0, 1], matrix_normal: TURN },
+      matrix_viewProjection: [3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 2, 1, 0, 0, 0, 3],
+      ...{ material_diffuse: [1, 1, 1], material_ambient: [1, 1, 1], skyboxIntensity: 0.05, exposure: 1 },
+      ...{ light0_color: [1, 0.9, 0.8], light0_direction: [-0.48, -0.6, 0.64], light0_shadowIntensity: 0.8 },
+      ...{
+        light0_shadowCascadeCount: 1,
+        light0_shadowCascadeDistances: [9, 9, 9, 9],
+        light0_shadowParams: [256, 0, 0, 0],
+      },
+      'light0_shadowMatrixPalette[0]': [0.5, 0, 0, 0, 0.1, 0.5, 0, 0, 0, 0, 0.4, 0, 0.5, 0.5, 0.5, 1],
+    },
+    maps: {
+      ...{ texture_diffuseMap: colorMap(256, 9, waves), scene_envAtlas: colorMap(256, 1, waves) },
+      ...{ light0_shadowMap: shadowMap(256), shadowAtlasTexture: shadowMap(4), lightsTexture: colorMap(4, 1, waves) },
+      clusterWorldTexture: { ...colorMap(4, 1, () => 0), format: 'rgba8uint' },
+    },
+    mesh: torus(64 * Math.sqrt(scale), 'vertex_position', 'vertex_normal', 'vertex_texCoord0'),
+    testsDepth: true,
   }),
 };
