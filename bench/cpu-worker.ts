@@ -60,7 +60,10 @@ function onSimd(work: Work, threads?: number): ReturnType<Engine> {
 function computeOnDawn(device: GPUDevice, work: ComputeWork): ReturnType<Engine> {
   // WGSL goes to Dawn as it is.
   const code = work.compute.includes('@compute') ? work.compute : compile(work.compute, { stage: 'compute' }).code;
-  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+  const pipeline = device.createComputePipeline({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }) },
+  });
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
   const buffers = work.buffers.map((data) => bufferWith(device, data, STORAGE | UNIFORM | COPY_SRC | COPY_DST));
   const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));

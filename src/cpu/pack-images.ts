@@ -6,31 +6,27 @@ import { getOrInsert, mustGet } from '../ir/collections.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { arrayOf, F32, I32, type ImageType, type ScalarType } from '../ir/types.js';
+import { arrayOf, F32, type ImageType } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import {
+  type HandleState,
   LEVELS,
+  Packing,
   poolOf,
   ROLES,
+  type Row,
   SAMPLER_FIELDS,
+  type SAMPLER_STATE,
   SAMPLERS,
   type Table,
   TEXTURE_FIELDS,
+  type TEXTURE_STATE,
   TEXTURES,
 } from '../lower/software/image-tables.js';
 import type { Resources } from './engine.js';
 import { BufferPointer } from './interpreter/pointers.js';
-import {
-  COMPARISONS,
-  encodeChannel,
-  type Handle,
-  type Level,
-  type Sampler,
-  type TexelArray,
-  type Texture,
-  UNBOUND,
-  unitOf,
-} from './texture.js';
+import { TexelPool } from './texel-pool.js';
+import { COMPARISONS, encodeChannel, type Handle, type Sampler, type Texture, UNBOUND, unitOf } from './texture.js';
 
 export interface PackedImages {
   /** Returns a buffer for each lowered image, sampler and table, and the original resource for any other variable. */
@@ -42,92 +38,8 @@ export interface PackedImages {
 /** The filtering code holds texel coordinates in 32-bit floats, which limits the length of a side. */
 const LONGEST_SIDE = 2 ** 22;
 
-type Row<Fields> = Record<keyof Fields, Value>;
-
-/** The texels of one level, and where they are in their pool. */
-interface Run {
-  readonly data: TexelArray;
-  readonly channels: number;
-  readonly start: number;
-  readonly count: number;
-  isWritten: boolean;
-}
-
-/** A buffer of texels with four channels each. Normalized bytes stay bytes, and other formats are decoded. */
-class Pool {
-  private readonly runs: Run[] = [];
-  private length = 0;
-  private texels: Uint8Array | Float32Array | Int32Array | Uint32Array | undefined;
-
-  /** `scalar` is the type of a channel, or undefined for a pool of bytes. */
-  constructor(private readonly scalar: ScalarType | undefined) {}
-
-  /** Adds a level and returns its first texel. Images that share an array share texels, and see each other's writes. */
-  add({ width, height, depth, data }: Level, { channels, samples }: Texture, isWritten: boolean): number {
-    const count = width * height * depth * samples;
-    let run = this.runs.find((other) => other.data === data && other.count === count);
-    if (!run) {
-      run = { data, channels, start: this.length, count, isWritten };
-      this.runs.push(run);
-      this.length += count;
-    }
-    run.isWritten ||= isWritten;
-    return run.start;
-  }
-
-  pack(): DataView {
-    const { scalar } = this;
-    const Texels = !scalar ? Uint8Array : scalar === F32 ? Float32Array : scalar === I32 ? Int32Array : Uint32Array;
-    this.texels = new Texels(4 * this.length);
-    for (const run of this.runs) this.decode(run, this.part(run));
-    return new DataView(this.texels.buffer);
-  }
-
-  unpack(): void {
-    for (const run of this.runs.filter(({ isWritten }) => isWritten)) {
-      const { data, channels, count } = run;
-      const [texels, unit] = [this.part(run), this.unit(run)];
-      if (channels === 4 && data.constructor === texels.constructor) {
-        data.set(texels);
-        continue;
-      }
-      // Only changed channels are copied back, since the caller's array may be more precise than the decoded values.
-      const before = texels.slice();
-      this.decode(run, before);
-      for (let i = 0; i < count; i++) {
-        for (let c = 0, at = 4 * i; c < channels; c++, at++)
-          if (!Object.is(texels[at], before[at])) data[i * channels + c] = encodeChannel(texels[at], unit);
-      }
-    }
-  }
-
-  private part({ start, count }: Run): TexelArray {
-    return (this.texels as TexelArray).subarray(4 * start, 4 * (start + count));
-  }
-
-  private unit({ data }: Run): number {
-    return this.scalar ? unitOf(data, this.scalar) : 1;
-  }
-
-  private decode(run: Run, texels: TexelArray): void {
-    const { data, channels, count } = run;
-    const unit = this.unit(run);
-    if (channels === 4 && unit === 1) {
-      texels.set(data);
-      return;
-    }
-    for (let i = 0; i < count; i++) {
-      texels[4 * i + 3] = this.scalar ? 1 : 0xff;
-      for (let c = 0; c < channels; c++) {
-        const stored = data[i * channels + c] ?? 0;
-        texels[4 * i + c] = unit === 1 ? stored : Math.max(-1, stored / unit);
-      }
-    }
-  }
-}
-
-function samplerRow(sampler: Sampler): Row<typeof SAMPLER_FIELDS> {
-  const { magFilter, minFilter, mipmapFilter, wrap, border, compare, lodBias, minLod, maxLod } = sampler;
+function samplerState(sampler: Sampler): Row<typeof SAMPLER_STATE> {
+  const { magFilter, minFilter, mipmapFilter, wrap, compare } = sampler;
   const byAxis = (word: string): number[] => wrap.map((mode) => Number(mode.includes(word)));
   return {
     magLinear: Number(magFilter === 'linear'),
@@ -137,13 +49,34 @@ function samplerRow(sampler: Sampler): Row<typeof SAMPLER_FIELDS> {
     repeats: byAxis('repeat'),
     mirrors: byAxis('mirror'),
     hasBorder: byAxis('border'),
-    border: border.slice(0, 4),
-    integerBorder: border.slice(0, 4),
     outcomes: [-1, 0, 1].map((reference) => Number(COMPARISONS[compare](reference, 0))),
-    lodBias,
-    minLod,
-    maxLod,
   };
+}
+
+function textureState({ levels, channels, samples }: Texture, { texel, usage }: ImageType): Row<typeof TEXTURE_STATE> {
+  const isBytes = samples === 1 && levels.every((level) => unitOf(level.data, texel) === 0xff);
+  const isFloat = texel === F32 && channels === 1 && usage !== 'storage';
+  const packing = isBytes ? Packing.bytes : isFloat ? Packing.float : Packing.words;
+  const unit = unitOf(levels[0].data, texel);
+  return {
+    hasLevels: Number(levels.length > 1),
+    samples,
+    channels,
+    packing,
+    unit,
+    least: encodeChannel(-1, unit) / unit,
+  };
+}
+
+const handleOf = (variable: Variable, resources: Resources): Handle =>
+  (resources(variable) as Handle | undefined) ?? UNBOUND;
+
+/** Returns the state of what a variable is bound to, if it is an image or a sampler that has not been lowered. */
+export function stateOf(variable: Variable, resources: Resources): HandleState | undefined {
+  const { type, space } = variable;
+  if (space !== 'uniform' || (type.kind !== 'image' && type.kind !== 'sampler')) return undefined;
+  const { texture, sampler } = handleOf(variable, resources);
+  return { texture: type.kind === 'image' ? textureState(texture, type) : undefined, sampler: samplerState(sampler) };
 }
 
 function bytesOf({ element }: Table, rows: readonly Value[]): DataView {
@@ -157,42 +90,49 @@ function bytesOf({ element }: Table, rows: readonly Value[]): DataView {
 const inOrder = <Fields extends object>(fields: Fields, row: Row<Fields>): Value =>
   Object.keys(fields).map((field) => row[field as keyof Fields]);
 
-class Tables {
+/** The contents of the buffers that have replaced the images and samplers of some modules. */
+export class ImageTables {
   private readonly rows = new Map<Table, Value[]>([TEXTURES, SAMPLERS, LEVELS].map((table) => [table, []]));
-  private readonly pools = new Map<string, Pool>();
-  private readonly packed = new Map<string, DataView>();
+  private readonly pools = new Map<string, TexelPool>();
+  private readonly handles = new Map<Variable, DataView>();
 
-  addSampler(sampler: Sampler): number {
-    return this.add(SAMPLERS, inOrder(SAMPLER_FIELDS, samplerRow(sampler)));
+  /** `resources` gives handles for the images. */
+  constructor(modules: readonly Module[], resources: Resources) {
+    for (const variable of modules.flatMap(({ variables }) => variables)) {
+      const role = ROLES.get(variable);
+      if (!role || !('kind' in role)) continue;
+      const { texture, sampler } = handleOf(variable, resources);
+      const index = role.kind === 'image' ? this.addTexture(texture, role, variable) : 0;
+      this.handles.set(variable, new DataView(Int32Array.of(index, this.addSampler(sampler)).buffer));
+    }
   }
 
-  addTexture(texture: Texture, type: ImageType, { name, decorations }: Variable): number {
-    const { levels, channels, samples } = texture;
-    const [{ width, height, depth, data }] = levels;
+  /** Returns what a variable holds, or undefined if it has nothing to do with images. Variables may share a pool. */
+  contentsOf(variable: Variable): DataView | TexelPool | undefined {
+    const role = ROLES.get(variable);
+    if (!role || 'kind' in role) return this.handles.get(variable);
+    return this.pools.get((role.pairsOf ?? role).name) ?? bytesOf(role, this.rows.get(role) ?? []);
+  }
+
+  private addSampler(sampler: Sampler): number {
+    const { border, lodBias, minLod, maxLod } = sampler;
+    const row = { ...samplerState(sampler), border, integerBorder: border, lodBias, minLod, maxLod };
+    return this.add(SAMPLERS, inOrder(SAMPLER_FIELDS, row));
+  }
+
+  private addTexture(texture: Texture, type: ImageType, { name, decorations }: Variable): number {
+    const { levels } = texture;
+    const [{ width, height, depth }] = levels;
     if (type.dim !== 'buffer' && Math.max(width, height, depth) > LONGEST_SIDE)
       throw new RangeError(`the texture '${name}' may have ${LONGEST_SIDE} texels along a side`);
-    const isBytes = samples === 1 && levels.every((level) => unitOf(level.data, type.texel) === 0xff);
-    const { name: key } = poolOf(type, isBytes);
-    const pool = getOrInsert(this.pools, key, () => new Pool(isBytes ? undefined : type.texel));
+    const state = textureState(texture, type);
+    const packing = state.packing as Packing;
+    const pool = getOrInsert(this.pools, poolOf(type, packing).name, () => new TexelPool(packing, type.texel));
     const isWritten = type.usage === 'storage' && !decorations.readonly;
     const [firstLevel] = levels.map((level) =>
-      this.add(LEVELS, [level.width, level.height, level.depth, pool.add(level, texture, isWritten)]),
+      this.add(LEVELS, [level.width, level.height, level.depth, pool.add(level, texture, type, isWritten)]),
     );
-    const unit = unitOf(data, type.texel);
-    const least = encodeChannel(-1, unit) / unit;
-    const row = { firstLevel, levels: levels.length, samples, channels, isBytes: Number(isBytes), unit, least };
-    return this.add(TEXTURES, inOrder(TEXTURE_FIELDS, row));
-  }
-
-  /** Returns the buffer of a table or pool. All textures and samplers must have been added first. */
-  buffer(table: Table): DataView {
-    const { name } = table;
-    const pack = (): DataView => this.pools.get(name)?.pack() ?? bytesOf(table, this.rows.get(table) ?? []);
-    return getOrInsert(this.packed, name, pack);
-  }
-
-  unpack(): void {
-    for (const [name, pool] of this.pools) if (this.packed.has(name)) pool.unpack();
+    return this.add(TEXTURES, inOrder(TEXTURE_FIELDS, { ...state, firstLevel, levels: levels.length }));
   }
 
   private add(table: Table, row: Value): number {
@@ -200,22 +140,23 @@ class Tables {
   }
 }
 
-/** `modules` are the stages of a program, which share the buffers. `resources` gives handles for their images. */
+/** Gives the buffers memory of their own. `modules` are the stages of a program, which share them. */
 export function packImages(modules: readonly Module[], resources: Resources): PackedImages {
-  const tables = new Tables();
-  const buffers = new Map<Variable, DataView>();
-  const roles = modules.flatMap(({ variables }) =>
-    variables.map((variable) => [variable, ROLES.get(variable)] as const),
-  );
-  for (const [variable, role] of roles) {
-    if (!role || !('kind' in role)) continue;
-    const { texture, sampler } = (resources(variable) as Handle | undefined) ?? UNBOUND;
-    const handle = Int32Array.of(
-      role.kind === 'image' ? tables.addTexture(texture, role, variable) : 0,
-      tables.addSampler(sampler),
-    );
-    buffers.set(variable, new DataView(handle.buffer));
-  }
-  for (const [variable, role] of roles) if (role && !('kind' in role)) buffers.set(variable, tables.buffer(role));
-  return { resources: (variable) => buffers.get(variable) ?? resources(variable), unpack: () => tables.unpack() };
+  const tables = new ImageTables(modules, resources);
+  const packed = new Map<TexelPool, DataView>();
+  const memoryOf = (pool: TexelPool): DataView =>
+    getOrInsert(packed, pool, () => {
+      const memory = new ArrayBuffer(pool.byteLength);
+      pool.pack(memory, 0);
+      return new DataView(memory);
+    });
+  return {
+    resources(variable) {
+      const contents = tables.contentsOf(variable);
+      return contents instanceof TexelPool ? memoryOf(contents) : (contents ?? resources(variable));
+    },
+    unpack() {
+      for (const [pool, { buffer }] of packed) pool.unpack(buffer, 0);
+    },
+  };
 }

@@ -10,6 +10,7 @@ import { LOWER_OPERATIONS } from '../lower/operations/lower-operations.js';
 import { LOWER_PUSH_CONSTANTS } from '../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../lower/resources/substitute-overrides.js';
+import type { HandleStates } from '../lower/software/lower-images.js';
 import { lowerInSoftware } from '../lower/software/schedule.js';
 import { optimize, optimizeLate } from '../opt/schedule.js';
 import type { Pass } from '../pass/pass.js';
@@ -25,7 +26,14 @@ interface ExtraPasses {
   readonly late?: Pass;
 }
 
-export function legalizeForCpu(run: Runner, context: Context, milestones: Milestones, extra: ExtraPasses = {}): void {
+export function legalizeForCpu(run: Runner, context: Context, milestones: Milestones): void {
+  lowerForCpu(run, context, milestones);
+  finishForCpu(run, context);
+  milestones.check();
+}
+
+/** The first part of the schedule, after which images are still images. */
+export function lowerForCpu(run: Runner, context: Context, milestones: Milestones, extra: ExtraPasses = {}): void {
   run(CHECK_REQUIRED_OVERRIDES);
   if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
@@ -44,8 +52,10 @@ export function legalizeForCpu(run: Runner, context: Context, milestones: Milest
   if (run(LOWER_NUMBERS, context.capabilities)) run(LOWER_OPERATIONS, context.capabilities);
   run(RESHAPE_IMAGES, context.capabilities);
   if (extra.late) run(extra.late);
-  // The lowerings above may sample images and call transcendental functions, so software lowering comes last.
-  lowerInSoftware(run, context.capabilities);
+}
+
+/** The lowerings of the first part may sample images and call transcendental functions, so these come last. */
+export function finishForCpu(run: Runner, context: Context, states?: HandleStates): void {
+  lowerInSoftware(run, context.capabilities, states);
   optimizeLate(run, context);
-  milestones.check();
 }

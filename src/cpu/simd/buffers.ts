@@ -1,12 +1,15 @@
-/** Copies the caller's buffers into the heap, the only memory that WebAssembly sees, and copies written ones back. */
+/** Copies the caller's buffers and textures into the heap, the only memory that WebAssembly sees, and copies written ones back. */
 
-import { mustGet } from '../../ir/collections.js';
+import { getOrInsert, mustGet } from '../../ir/collections.js';
+import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Kernel } from '../../targets/wasm/emit/index.js';
 import type { Resources } from '../engine.js';
+import { ImageTables } from '../pack-images.js';
+import { TexelPool } from '../texel-pool.js';
 import type { Heap } from './heap.js';
 
-export interface Copy {
+interface Copy {
   readonly variable: Variable;
   readonly bytes: Uint8Array;
   address: number;
@@ -37,15 +40,25 @@ function piecesOf(copies: readonly Copy[]): Piece[] {
   return pieces;
 }
 
+/** Copies storage images, and the buffers of some variables, back to the caller. */
+export type CopyOut = (written: ReadonlySet<Variable>) => void;
+
 /**
  * Copies the bound buffers into the heap. A buffer that is shorter than its block is padded with zeros, so only
  * runtime-sized arrays need to be checked against the buffer's length.
  */
-export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): Copy[] {
-  const copies = [...buffers.keys()].map((variable): Copy => {
-    const view = resources(variable) as DataView | undefined;
-    return { variable, bytes: view ? bytesOf(view) : new Uint8Array(0), address: 0 };
-  });
+export function copyIn(heap: Heap, module: Module, { buffers }: Kernel, resources: Resources): CopyOut {
+  const tables = new ImageTables([module], resources);
+  const pools = new Map<TexelPool, number>();
+  const copies: Copy[] = [];
+  for (const [variable, descriptor] of buffers) {
+    const contents = tables.contentsOf(variable) ?? (resources(variable) as DataView | undefined);
+    if (contents instanceof TexelPool) {
+      const address = getOrInsert(pools, contents, () => heap.take(contents.byteLength));
+      heap.words.set([address, contents.byteLength], descriptor / 4);
+    } else copies.push({ variable, bytes: contents ? bytesOf(contents) : new Uint8Array(0), address: 0 });
+  }
+  for (const [pool, address] of pools) pool.pack(heap.bytes.buffer, address);
   for (const { start, end, copies: members } of piecesOf(copies)) {
     const ends = members.map(({ variable, bytes }) => bytes.byteOffset + (variable.decorations.layout?.size ?? 0));
     const size = Math.max(end, ...ends) - start;
@@ -57,9 +70,9 @@ export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): C
       heap.words.set([copy.address, copy.bytes.length], mustGet(buffers, copy.variable) / 4);
     }
   }
-  return copies;
-}
-
-export function copyOut(heap: Heap, copies: readonly Copy[]): void {
-  for (const { bytes, address } of copies) bytes.set(heap.bytes.subarray(address, address + bytes.length));
+  return (written) => {
+    for (const { variable, bytes, address } of copies)
+      if (written.has(variable)) bytes.set(heap.bytes.subarray(address, address + bytes.length));
+    for (const [pool, address] of pools) pool.unpack(heap.bytes.buffer, address);
+  };
 }

@@ -7,17 +7,21 @@ import type { Scalar } from '../../ir/values.js';
 import { interpolatedInputs } from '../../targets/wasm/emit/fragment.js';
 import { leavesOf } from '../../targets/wasm/emit/places.js';
 import { Setting, Span, TriangleField } from '../../targets/wasm/emit/records.js';
-import type { Executable, FragmentSink } from '../engine.js';
+import type { FragmentSink } from '../engine.js';
 import { type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
 import type { Primitive } from '../raster/primitive.js';
 import type { Varyings } from '../raster/varyings.js';
 import type { TexelArray } from '../texture.js';
 import type { Heap } from './heap.js';
+import type { Variant } from './kernels.js';
 import { type Job, type Runner, writeWord } from './runner.js';
 import { pitchOf, Surface } from './surfaces.js';
 
 /** The queued primitives are drawn once their records exceed this many words. */
-const MOST_WORDS = 2 ** 20;
+const MOST_WORDS = 2 ** 22;
+
+/** The start of a row that has no covered pixel. */
+const NO_START = 0xffff;
 
 /** One scalar of an input. `index` is its position in the row of a vertex, or -1 if no output feeds it. */
 interface Source {
@@ -42,7 +46,7 @@ export class SpanJob implements FragmentSink, Job {
   private readonly sources: readonly Source[];
 
   constructor(
-    private readonly shader: Executable,
+    private readonly shader: Variant,
     private readonly runner: Runner,
     varyings: Varyings,
     private readonly framebuffer: Framebuffer,
@@ -53,7 +57,7 @@ export class SpanJob implements FragmentSink, Job {
       leavesOf(input.type).map(({ scalar }, i) => ({
         builtin: input.decorations.builtin,
         component: i,
-        index: varyings.indexOf(input, i),
+        index: varyings.indexOf(shader.counterparts.get(input) ?? input, i),
         type: scalar,
       })),
     );
@@ -102,7 +106,8 @@ export class SpanJob implements FragmentSink, Job {
 
     const records = heap.take(4 * this.used);
     heap.words.set(this.words.subarray(0, this.used), records / 4);
-    set(Setting.spans, records + 4 * (this.firstRow / 2));
+    set(Setting.spans, records);
+    set(Setting.firstPair, this.firstRow / 2);
   }
 
   collect(heap: Heap): void {
@@ -154,24 +159,15 @@ export class SpanJob implements FragmentSink, Job {
     const { words, tails } = this;
     let span = first;
     for (let y = firstRow & ~1; y < endRow; y += 2) {
-      let left = this.pitch;
-      let right = 0;
-      for (let lane = 0; lane < 4; lane += 2) {
-        const row = y + (lane >> 1);
-        const isCovered = row >= firstRow && row < endRow && starts[row] < ends[row];
-        words[span + Span.starts + lane] = words[span + Span.starts + lane + 1] = isCovered ? starts[row] : 0;
-        words[span + Span.ends + lane] = words[span + Span.ends + lane + 1] = isCovered ? ends[row] : 0;
-        if (isCovered && starts[row] < left) left = starts[row];
-        if (isCovered && ends[row] > right) right = ends[row];
-      }
-      if (right === 0) continue;
+      const hasFirst = y >= firstRow && starts[y] < ends[y];
+      const hasSecond = y + 1 < endRow && starts[y + 1] < ends[y + 1];
+      if (!hasFirst && !hasSecond) continue;
+      words[span + Span.starts] = (hasFirst ? starts[y] : NO_START) | ((hasSecond ? starts[y + 1] : NO_START) << 16);
+      words[span + Span.ends] = (hasFirst ? ends[y] : 0) | ((hasSecond ? ends[y + 1] : 0) << 16);
       words[tails[y >> 1] + Span.next] = 4 * (span - tails[y >> 1]);
       tails[y >> 1] = span;
       words[span + Span.next] = 0;
       words[span + Span.triangle] = 4 * (record - span);
-      words[span + Span.y] = y;
-      words[span + Span.left] = left & ~1;
-      words[span + Span.right] = right;
       span += Span.size;
     }
     return span;

@@ -1,6 +1,7 @@
 /** Runs the jobs of one kernel: lays out the heap, spreads the items over threads, and formats errors and prints. */
 
 import { mustGet } from '../../ir/collections.js';
+import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
@@ -14,7 +15,7 @@ import { printf } from '../printf.js';
 import { assemble } from '../scalars.js';
 import { ShaderError } from '../shader-error.js';
 import type { Usage } from '../usage.js';
-import { type Copy, copyIn, copyOut } from './buffers.js';
+import { type CopyOut, copyIn } from './buffers.js';
 import { HEAP_SIZE, type Heap, withHeap } from './heap.js';
 import { coreCount, runItems } from './threads.js';
 
@@ -50,27 +51,27 @@ function readLane({ words, floats }: Heap, address: number, lane: number, type: 
   });
 }
 
-type Binding = { resources: Resources; written: Copy[]; top: number; token: object };
+type Binding = { resources: Resources; copyOut?: CopyOut; top: number; token: object };
 
 export class Runner {
-  private module: WebAssembly.Module | undefined;
+  private compiled: WebAssembly.Module | undefined;
   /** The current bindings. While `token` is the heap's `owner`, their buffers are still in the heap. */
-  private binding: Binding = { resources: () => undefined, written: [], top: 0, token: {} };
+  private binding: Binding = { resources: () => undefined, top: 0, token: {} };
 
   constructor(
     readonly kernel: Kernel,
-    private readonly usage: Usage,
+    private readonly shader: { readonly module: Module; readonly usage: Usage },
     private readonly options: EngineOptions & { maxSteps: number },
   ) {}
 
   bind(resources: Resources): void {
-    if (resources !== this.binding.resources) this.binding = { resources, written: [], top: 0, token: {} };
+    if (resources !== this.binding.resources) this.binding = { resources, top: 0, token: {} };
   }
 
   run(job: Job): void {
     const { kernel } = this;
-    this.module ??= new WebAssembly.Module(kernel.bytes as BufferSource);
-    const { module } = this;
+    this.compiled ??= new WebAssembly.Module(kernel.bytes as BufferSource);
+    const module = this.compiled;
     withHeap((heap) => {
       this.uploadBuffers(heap);
       const threads = [heap.take(kernel.threadSize)];
@@ -90,7 +91,7 @@ export class Runner {
         heap.owner = undefined;
         throw this.budgetError(heap, job) ?? error;
       } finally {
-        copyOut(heap, this.binding.written);
+        this.binding.copyOut?.(this.shader.usage.written);
         job.collect?.(heap);
       }
     });
@@ -102,9 +103,7 @@ export class Runner {
       [heap.owner, heap.top] = [undefined, 0];
       heap.take(kernel.statics.byteLength);
       heap.words.set(kernel.statics);
-      binding.written = copyIn(heap, kernel, binding.resources).filter(({ variable }) =>
-        this.usage.written.has(variable),
-      );
+      binding.copyOut = copyIn(heap, this.shader.module, kernel, binding.resources);
       [heap.owner, binding.top] = [binding.token, heap.top];
     }
     heap.top = binding.top;

@@ -23,7 +23,7 @@ export function outputStateOf(module: Module, framebuffer: Framebuffer): OutputS
 }
 
 /** The pixels from one row of a copy to the next. */
-export const pitchOf = ({ width }: Framebuffer): number => alignUp(width, 2);
+export const pitchOf = ({ width }: Framebuffer): number => alignUp(width, 8) + 8;
 
 /** A copy of the rows from `firstRow` up to `endRow` of an array. Its rows are in the order of the viewport's. */
 export class Surface {

@@ -1,22 +1,23 @@
 /**
- * Texture filtering as routines, by the same formulas as `cpu/sampling.ts`. A sampler's settings are only known when it
- * is bound, but are the same for all invocations, so the branches on them are cheap.
+ * Texture filtering as routines, by the same formulas as `cpu/sampling.ts`. Where the state of a texture and its sampler
+ * is known, only the code for that state is emitted. Otherwise the code branches on it, alike in all invocations.
  *
  *   sample   chooses one level or two
- *   filter   blends the texels around a point in a level: by itself for bytes with no border, and else by
- *   tap      which reads a texel of any kind or the border, and compares it
+ *   filter   blends the texels around a point in a level: by itself if they are all inside it, and else by
+ *   tap      which reads a texel or the border, and compares it
  */
 import { Op } from '../../ir/op.js';
-import { F32 } from '../../ir/types.js';
+import { F32, I32, U32 } from '../../ir/types.js';
 import { branch, Term, vector } from '../operations/term.js';
 import { faceOf, intoFace, pastEdge } from './cubes.js';
-import { axesOf, type Image, indexIn, leading, levelOf, toIndex, toXyz } from './image.js';
+import { axesOf, decided, type Image, leading, toIndex, toXyz, when } from './image.js';
+import { hasMargin, Packing } from './image-tables.js';
 
 /** The operands of a `sample` or `gather`, already projected. */
 export type Lookup = { coord: Term; layer?: Term; compare?: Term; offset?: Term };
 
 /** A lookup in one slice of each level. That of a cube is the first of six, and its `coord` is on the `face`. */
-type Point = { coord: Term; slice: Term; face?: Term; offset: Term; compare?: Term };
+type Point = { coord: Term; slice: Term; face?: Term; offset?: Term; compare?: Term };
 
 /** Along each axis: the indices of the two texels around a point, and the weight of the second. */
 interface Footprint {
@@ -42,11 +43,11 @@ function locate(image: Image, { coord, layer, compare, offset }: Lookup): Point 
       .texture('unit')
       .eq(1)
       .pick(compare, compare.op(Op.clamp, 0, 1));
-  if (!image.isCube) return { coord, slice, offset: offset?.to(F32) ?? coord.like(0), compare: reference };
+  if (!image.isCube) return { coord, slice, offset: offset?.to(F32), compare: reference };
   const face = faceOf(coord);
   const direction = intoFace(face, coord);
   const onFace = direction.swizzle(0, 1).div(direction.swizzle(2)).add(1).mul(0.5);
-  return { coord: onFace, slice, face, offset: onFace.like(0), compare: reference };
+  return { coord: onFace, slice, face, compare: reference };
 }
 
 /**
@@ -58,7 +59,7 @@ function wrap(image: Image, axis: number, pair: Term, size: Term): Term {
     image.sampler(field).swizzle(axis),
   );
   const period = size.mul(mirrors.add(1)).to(F32);
-  const repeated = branch(
+  const repeated = when(
     isSet(repeats),
     () => pair.sub(pair.div(period).op(Op.floor).mul(period)),
     () => pair,
@@ -68,18 +69,14 @@ function wrap(image: Image, axis: number, pair: Term, size: Term): Term {
     const back = ahead.like(size.to(F32)).sub(ahead.sub(size.to(F32)).op(Op.abs));
     return isSet(repeats).pick(back, ahead).sub(0.5);
   };
-  const index = toIndex(branch(isSet(mirrors), fromMiddle, () => repeated));
+  const index = toIndex(when(isSet(mirrors), fromMiddle, () => repeated));
   return index.max(hasBorder.neg()).min(size.sub(1).add(hasBorder));
 }
 
 function footprint(image: Image, level: Term, { coord, offset }: Point, isLinear: Term): Footprint {
   const scaled = coord.mul(scaleOf(image, level, axesOf(coord)));
-  const position = scaled
-    .op(Op.abs)
-    .lt(Infinity)
-    .pick(scaled, 0)
-    .add(offset)
-    .sub(isLinear.pick(coord.like(0.5), 0));
+  const finite = scaled.op(Op.abs).lt(Infinity).pick(scaled, 0);
+  const position = (offset ? finite.add(offset) : finite).sub(isLinear.pick(coord.like(0.5), 0));
   const low = position.op(Op.floor);
   const pairs = low.parts().map((first, axis) => {
     const [pair, size] = [vector(first, first.add(1)), level.swizzle(axis)];
@@ -88,15 +85,18 @@ function footprint(image: Image, level: Term, { coord, offset }: Point, isLinear
   return { pairs, weights: position.sub(low).parts() };
 }
 
+function compared(image: Image, texel: Term, reference: Term): Term {
+  const [depth, [less, equal, greater]] = [texel.swizzle(0), image.sampler('outcomes').parts()];
+  return reference.lt(depth).pick(less, reference.gt(depth).pick(greater, equal));
+}
+
 /** Reads the texel at x, y and z, or the result of comparing with it. */
 function tap(image: Image, level: Term, place: Term, compare?: Term): Term {
   return image.call('tap', { level, place, compare }, (image, { level, place, compare }) => {
     const { index, isInside } = image.address(level, place);
     const border = (): Term => image.sampler(image.isFloat ? 'border' : 'integerBorder').as(image.type.texel);
     const texel = branch(isInside, () => image.read(index), border);
-    if (!compare) return texel;
-    const [depth, [less, equal, greater]] = [texel.swizzle(0), image.sampler('outcomes').parts()];
-    return compare.lt(depth).pick(less, compare.gt(depth).pick(greater, equal));
+    return compare ? compared(image, texel, compare) : texel;
   });
 }
 
@@ -132,49 +132,126 @@ function texelAt(image: Image, level: Term, { slice, face, compare }: Point, ind
   return tap(image, level, vector(...toXyz(indices, slice)), compare);
 }
 
-const blend = (a: Term, b: Term, weight: Term): Term => b.sub(a).mul(weight).add(a);
+const blend = (a: Term, b: Term, weight: Term): Term => b.sub(a).to(F32).mul(weight).add(a.to(F32));
 
 /** Like `blend`, but ignores a second texel of weight zero even if it is infinite. */
 const blendAny = (a: Term, b: Term, weight: Term): Term => weight.eq(0).pick(a, blend(a, b, weight));
 
-function filter(image: Image, operands: Point & { index: Term; isLinear: Term }): Term {
-  return image.call('filter', operands, (image, { index, isLinear, ...point }) => {
-    const level = branch(
-      isMipmapped(image),
-      () => image.level(index),
-      () => image.level(),
+type Mix = typeof blend;
+
+/** Blends texels that are inside their level. `combine` gets the way to decode a stored texel, and to blend two. */
+function blendStored(
+  image: Image,
+  { compare }: Point,
+  combine: (packing: Packing, decode: (stored: Term) => Term, mix: Mix) => Term,
+): Term {
+  return image.byPacking((packing) => {
+    const unpack = (stored: Term): Term => image.unpacked(packing, stored);
+    if (!compare)
+      return image.completed(packing, combine(packing, unpack, packing === Packing.bytes ? blend : blendAny));
+    return combine(packing, (stored) => compared(image, image.completed(packing, unpack(stored)), compare), blend);
+  });
+}
+
+/**
+ * The position along one axis in texels, wrapped into a level that has a margin. The margin serves for `repeat`, and
+ * at a clamped edge it gets no weight.
+ */
+function wrapped(image: Image, axis: number, { coord, offset }: Point, size: Term): Term {
+  const [u, repeats] = [coord.swizzle(axis), isSet(image.sampler('repeats').swizzle(axis))];
+  const [scaled, moved] = offset
+    ? [u.mul(size).add(offset.swizzle(axis)), u.add(offset.swizzle(axis).div(size))]
+    : [u.mul(size), u];
+  // Either way an infinite coordinate becomes a NaN, which `max` drops.
+  const laps = when(
+    repeats,
+    () => moved.op(Op.floor).mul(size),
+    () => u.sub(u),
+  );
+  const inset = repeats.pick(u.like(0), 0.5);
+  const [position, most] = [scaled.sub(laps).max(inset), size.sub(inset)];
+  return most.lt(position).pick(most, position);
+}
+
+/** Adding this rounds a position to a whole number, and the bits of the sum are that number plus a constant. */
+const ROUNDER = 2 ** 23;
+
+/** The common case of `filter`: a linear filter in two dimensions, with no border or mirror. */
+function bilinear(image: Image, level: Term, point: Point): Term {
+  const positions = [0, 1].map((axis) => wrapped(image, axis, point, level.swizzle(axis).to(F32)));
+  const [columns] = image.pitches(level).parts();
+  const excess = image.int(-1).sub(image.constant(F32, ROUNDER).as(I32));
+  const start = image.indexIn(level, [excess, excess, point.slice]);
+  return blendStored(image, point, (packing, decode, mix) => {
+    // At the centre of a texel, rounding to even may give the second texel a weight of 1. That is exact only for bytes.
+    const nearest = (position: Term): Term => (packing === Packing.bytes ? position : position.add(0.5).op(Op.floor));
+    const corner = positions.map((position) => nearest(position).add(ROUNDER));
+    const [alongX, alongY] = positions.map((position, axis) => position.sub(corner[axis].sub(ROUNDER)).add(0.5));
+    const [x, y] = corner.map((sum) => sum.as(I32));
+    const row = y.mul(columns);
+    const [[a, b], [c, d]] = [start, start.add(columns)].map((first) =>
+      image.storedPair(packing, row.add(x.add(first))).map(decode),
     );
-    const { pairs, weights } = footprint(image, level, point, isLinear);
-    const filtered = (read: (indices: Term[]) => Term, mix: typeof blend): Term => {
-      const first = read(pairs.map((pair) => pair.swizzle(0)));
-      const along = (sides: number[]): Term => {
-        if (sides.length < pairs.length) return mix(along([...sides, 0]), along([...sides, 1]), weights[sides.length]);
-        return sides.includes(1) ? read(sides.map((side, axis) => pairs[axis].swizzle(side))) : first;
-      };
-      return image.isFloat
-        ? branch(
-            isLinear,
-            () => along([]),
-            () => first,
-          )
-        : first;
+    return mix(mix(a, b, alongX), mix(c, d, alongX), alongY);
+  });
+}
+
+function anyFilter(image: Image, level: Term, point: Point, isLinear: Term): Term {
+  const { pairs, weights } = footprint(image, level, point, isLinear);
+  const filtered = (read: (indices: Term[]) => Term, mix: Mix): Term => {
+    const first = read(pairs.map((pair) => pair.swizzle(0)));
+    const along = (sides: number[]): Term => {
+      if (sides.length < pairs.length) return mix(along([...sides, 0]), along([...sides, 1]), weights[sides.length]);
+      return sides.includes(1) ? read(sides.map((side, axis) => pairs[axis].swizzle(side))) : first;
     };
-    const anyTexels = (): Term => filtered((indices) => texelAt(image, level, point, indices), blendAny);
-    if (!image.isFloat || point.face || point.compare) return anyTexels();
-    const bytes = (indices: Term[]): Term => image.bytes(indexIn(levelOf(level), toXyz(indices, point.slice)));
-    const hasBorder = isSet(leading(image.sampler('hasBorder'), pairs.length)).op(Op.any);
-    const isPlain = isSet(image.texture('isBytes')).and(hasBorder.not());
-    return branch(isPlain, () => filtered(bytes, blend).div(image.byteUnits), anyTexels);
+    return image.isFloat
+      ? when(
+          isLinear,
+          () => along([]),
+          () => first,
+        )
+      : first;
+  };
+  const slice = point.face ? point.slice.add(point.face) : point.slice;
+  const inside = (): Term =>
+    blendStored(image, point, (packing, decode, mix) =>
+      filtered((indices) => decode(image.stored(packing, image.indexIn(level, toXyz(indices, slice)))), mix),
+    );
+  const mayLeave = point.face
+    ? vector(...pairs)
+        .as(U32)
+        .ge(level.swizzle(0).as(U32))
+        .op(Op.any)
+    : anyAxis(image, 'hasBorder', pairs.length);
+  return when(mayLeave, () => filtered((indices) => texelAt(image, level, point, indices), blendAny), inside);
+}
+
+const anyAxis = (image: Image, flag: 'hasBorder' | 'mirrors', axes: number): Term =>
+  isSet(leading(image.sampler(flag), axes)).op(Op.any);
+
+function filter(image: Image, operands: Point & { index?: Term; isLinear: Term }): Term {
+  return image.call('filter', operands, (image, { index, isLinear, ...point }) => {
+    const level = image.level(index);
+    const general = (): Term => anyFilter(image, level, point, isLinear);
+    if (!image.isFloat || !hasMargin(image.type)) return general();
+    const isCommon = isLinear.and(
+      anyAxis(image, 'hasBorder', 2)
+        .or(anyAxis(image, 'mirrors', 2))
+        .not(),
+    );
+    return when(isCommon, () => bilinear(image, level, point), general);
   });
 }
 
 function isMipmapped(image: Image): Term {
-  return isSet(image.sampler('hasMipmaps')).and(image.texture('levels').gt(1));
+  return isSet(image.sampler('hasMipmaps')).and(isSet(image.texture('hasLevels')));
 }
+
+const filtersDiffer = (image: Image): Term => image.sampler('minLinear').ne(image.sampler('magLinear'));
 
 /** Whether the level of detail can make a difference. */
 export function dependsOnLod(image: Image): Term {
-  return isMipmapped(image).or(image.sampler('minLinear').ne(image.sampler('magLinear')));
+  return isMipmapped(image).or(filtersDiffer(image));
 }
 
 /** The level of detail that the derivatives of the coordinates ask for, before any bias or clamp. */
@@ -214,13 +291,17 @@ function levelFor(image: Image, lod: Term): Term {
   return image.isFloat ? isSet(image.sampler('mipmapLinear')).pick(level, nearest) : nearest;
 }
 
-/** Samples the image. `lod` must already include all biases. */
-export function sample(image: Image, lookup: Lookup, lod: Term): Term {
-  return image.call('sample', { ...locate(image, lookup), lod }, (image, { lod, ...point }) => {
+/** Samples the image. `lod` is asked for only if it may matter, and must include all biases. */
+export function sample(image: Image, lookup: Lookup, lod: () => Term): Term {
+  const filterIsLinear = (image: Image, field: 'minLinear' | 'magLinear'): Term =>
+    isSet(image.sampler(field).mul(Number(image.isFloat)));
+  const located = locate(image, lookup);
+  if (decided(dependsOnLod(image)) === false)
+    return filter(image, { ...located, isLinear: filterIsLinear(image, 'magLinear') });
+  return image.call('sample', { ...located, lod: lod() }, (image, { lod, ...point }) => {
     const clamped = clampedLod(image, lod);
-    const isLinear = isSet(
-      clamped.gt(0).pick(image.sampler('minLinear'), image.sampler('magLinear')).mul(Number(image.isFloat)),
-    );
+    const [minifies, magnifies] = [filterIsLinear(image, 'minLinear'), filterIsLinear(image, 'magLinear')];
+    const isLinear = decided(filtersDiffer(image)) === false ? magnifies : clamped.gt(0).pick(minifies, magnifies);
     const level = levelFor(image, clamped);
     const low = level.op(Op.floor);
     const index = toIndex(low);
@@ -228,7 +309,8 @@ export function sample(image: Image, lookup: Lookup, lod: Term): Term {
     if (!image.isFloat) return first;
     const blended = (): Term =>
       blend(first, filter(image, { ...point, index: index.add(1), isLinear }), level.sub(low));
-    return branch(level.gt(low), blended, () => first);
+    const blends = isSet(image.sampler('mipmapLinear')).and(isMipmapped(image));
+    return when(blends.and(level.gt(low)), blended, () => first);
   });
 }
 

@@ -14,7 +14,7 @@ import { mustGet } from '../../ir/collections.js';
 import { imageOperands } from '../../ir/image-operands.js';
 import { layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import { Flag, type Inst } from '../../ir/nodes.js';
+import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
@@ -28,8 +28,8 @@ import { typeMapper } from '../numbers/representation.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import { retype } from '../resources/retype.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from './filtering.js';
-import { type Address, Image, leading, toXyz } from './image.js';
-import { HANDLE, poolOf, ROLES } from './image-tables.js';
+import { type Address, Image, leading, type Origin, toXyz, when } from './image.js';
+import { HANDLE, type HandleState, Packing, poolOf, ROLES } from './image-tables.js';
 
 type Operands = Partial<Record<ImageOperand, Term>> & { coord: Term };
 
@@ -54,15 +54,12 @@ const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term 
   [Op.sample]: (image, operands) => {
     const lookup = lookupOf(operands);
     const { lod, bias = 0, minLod } = operands;
-    const base =
-      lod ??
-      branch(
-        dependsOnLod(image),
-        () => derivedLod(image, lookup.coord, operands),
-        () => image.constant(F32, 0),
-      );
-    const biased = base.add(image.sampler('lodBias').add(bias));
-    return sample(image, lookup, minLod ? biased.max(minLod) : biased);
+    const derived = (): Term => derivedLod(image, lookup.coord, operands);
+    return sample(image, lookup, () => {
+      const base = lod ?? when(dependsOnLod(image), derived, () => image.constant(F32, 0));
+      const biased = base.add(image.sampler('lodBias').add(bias));
+      return minLod ? biased.max(minLod) : biased;
+    });
   },
   [Op.gather]: (image, operands) => gather(image, lookupOf(operands), operands.component ?? image.int(0)),
   [Op.queryLod]: (image, operands) =>
@@ -117,19 +114,30 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
   return images;
 }
 
-export function lowerImages(module: Module, _: unknown, report: Reporter): boolean {
+/** The state of what is bound to each image and sampler variable. Code for other variables reads it from the tables. */
+export type HandleStates = ReadonlyMap<Variable, HandleState>;
+
+export function lowerImages(module: Module, states: HandleStates, report: Reporter): boolean {
   const takesHandles = functionsTaking(module, holdsHandles).length > 0;
   if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return false;
   const images = retypeHandles(module);
   const b = new Builder(module);
   const texels = new Map<Inst, [Image, Address]>();
 
+  const combinations = new Map<Inst, Origin | undefined>();
+  const originOf = (handle: Inst): Origin | undefined => {
+    if (handle.op !== Op.load || handle.args[0].op !== Op.global) return combinations.get(handle);
+    const { variable } = handle.args[0];
+    const state = states.get(variable);
+    return state && { variables: [variable, variable], state };
+  };
+
   /** Rebuilds an atomic operation on a texel, which is skipped if the texel is out of bounds. */
   const guard = (atomic: Inst, image: Image, { index, isInside }: Address): void => {
     const { op, type, args, imm } = atomic;
     const results = (value: () => Inst): Inst[] => (type === VOID ? [] : [value()]);
     const operate = (): Inst[] => {
-      const old = b.emit(op, type, args.with(0, image.pointer(poolOf(image.type, false), index, 0).inst), imm);
+      const old = b.emit(op, type, args.with(0, image.pointer(poolOf(image.type, Packing.words), index, 0).inst), imm);
       return results(() => old);
     };
     const construct = b.if(isInside.inst, operate, () => results(() => b.number(type, 0)));
@@ -147,10 +155,13 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
       const [texture, sampler] = terms(b, args);
       const combined = vector(texture.swizzle(0), sampler.swizzle(1)).inst;
       images.set(combined, images.get(inst) as ImageType);
+      const [first, second] = args.map(originOf);
+      const state = first && second && { texture: first.state.texture, sampler: second.state.sampler };
+      combinations.set(combined, state && { variables: [first.variables[0], second.variables[1]], state });
       return inst.replaceWith(combined);
     }
     const { image: handle, ...given } = imageOperands(inst);
-    const image = new Image(new Term(b, handle), mustGet(images, handle));
+    const image = new Image(new Term(b, handle), mustGet(images, handle), originOf(handle));
     if (image.type.texel.bits !== 32)
       report.diagnostics.fatal(inst.span, `${report.targetName} has no images of ${image.type.texel.bits}-bit values`);
     const operands = Object.fromEntries(
@@ -164,10 +175,18 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
   return true;
 }
 
-export const LOWER_IMAGES: Pass = {
+const INLINE_HANDLE_POINTERS = inlineRequired((module) =>
+  functionsTaking(module, (type) => type.kind === 'pointer' && holdsHandles(type)),
+);
+
+export const LOWER_KNOWN_IMAGES: Pass<HandleStates> = {
   name: 'lower-images',
-  requires: inlineRequired((module) =>
-    functionsTaking(module, (type) => type.kind === 'pointer' && holdsHandles(type)),
-  ),
+  requires: INLINE_HANDLE_POINTERS,
   run: lowerImages,
+};
+
+export const LOWER_IMAGES: Pass = {
+  name: LOWER_KNOWN_IMAGES.name,
+  requires: INLINE_HANDLE_POINTERS,
+  run: (module, _, report) => lowerImages(module, new Map(), report),
 };

@@ -7,20 +7,25 @@
  *
  *   loop { a; pause; b }   =>   loop { block { br_table state; a; frame[0] = 1; return }; state = 0; b }
  */
-import { type Code, type Expression, Kind, type Label, Local, type Step } from './code.js';
+import { Across, type Code, type Expression, Kind, type Label, Local, type Step } from './code.js';
 import { Core, i32, NO_RESULTS, PARAMETERS, Simd, scalarAt, unsigned, ValueType, vectorAt } from './encoding.js';
+import { withPins } from './pins.js';
 
 /** The value of a frame's first word once its coroutine has ended. */
 export const FINISHED = -1;
 
 const RETURN = 0x0f;
 
+/** Allocates room in the frame, and returns its offset. */
+type Reserve = (bytes: number) => number;
+
 export interface Assembly {
   readonly bytes: number[];
   readonly locals: number;
 }
 
-function liveSteps({ steps }: Code): Step[] {
+function liveSteps(code: Code): Step[] {
+  const steps = code.preamble.concat(code.steps);
   const kept: Step[] = [];
   for (let i = steps.length - 1; i >= 0; i--) {
     const step = steps[i];
@@ -33,7 +38,7 @@ function liveSteps({ steps }: Code): Step[] {
 
 /**
  * Computes live ranges, and returns the locals in order of their start. A local that enters a loop from outside lives
- * to the loop's end.
+ * to the loop's end, and likewise for a block that is repeated for each quad.
  */
 function measureLives(steps: readonly Step[]): Local[] {
   for (let i = 0; i < steps.length; i++) {
@@ -57,56 +62,90 @@ function measureLives(steps: readonly Step[]): Local[] {
     const { kind, reads, local, label } = steps[i];
     for (let k = 0; k < reads.length; k++) touch(reads[k], i);
     if (local) touch(local, i);
-    if (kind === Kind.open && label?.isLoop) loops.push(label);
-    if (kind === Kind.close && label?.isLoop) loops.pop();
+    if (!label?.isLoop && !label?.isPerQuad) continue;
+    if (kind === Kind.open) loops.push(label);
+    if (kind === Kind.close) loops.pop();
   }
   return locals;
 }
 
 /** Allocates locals by linear scan, and returns the types of those that follow the parameters and the state. */
-function placeLocals(locals: readonly Local[], pauses: readonly number[], reserve: () => number): ValueType[] {
+function placeLocals(
+  locals: readonly Local[],
+  quads: number,
+  pauses: readonly number[],
+  reserve: Reserve,
+): ValueType[] {
   const types: ValueType[] = [];
-  const free: Record<ValueType, number[]> = { [ValueType.i32]: [], [ValueType.v128]: [] };
+  const free: number[][] = [[], [], [], []];
+  const freeFor = ({ type, isWide }: Local): number[] => free[(type === ValueType.i32 ? 0 : 2) + Number(isWide)];
   const byEnd = locals.toSorted((a, b) => a.last - b.last);
   let ended = 0;
   let pause = 0;
   for (const local of locals) {
     for (; byEnd[ended].last < local.first; ended++) {
-      if (byEnd[ended].index >= 0) free[byEnd[ended].type].push(byEnd[ended].index);
+      if (byEnd[ended].index >= 0) freeFor(byEnd[ended]).push(byEnd[ended].index);
     }
+    const copies = local.isWide ? quads : 1;
     while (pauses[pause] < local.first) pause++;
-    if (pauses[pause] < local.last) local.offset = reserve();
-    else local.index = free[local.type].pop() ?? PARAMETERS + types.push(local.type);
+    if (pauses[pause] < local.last) local.offset = reserve(16 * copies);
+    else
+      local.index = freeFor(local).pop() ?? PARAMETERS + 1 + types.push(...new Array(copies).fill(local.type)) - copies;
   }
   return types;
 }
 
-/** Encodes a function's body. `reserve` allocates room for a vector in the frame, and returns its offset. */
-export function assemble(code: Code, reserve: () => number): Assembly {
-  const steps = liveSteps(code);
+/** Encodes a function's body. `scratch` is the offset in the frame of a vector that pins may use, if any are wanted. */
+export function assemble(code: Code, reserve: Reserve, scratch?: number): Assembly {
+  const steps = scratch === undefined ? liveSteps(code) : withPins(liveSteps(code), code.passed[0], scratch);
   const pauses: number[] = [];
   for (let i = 0; i < steps.length; i++) if (steps[i].kind === Kind.pause) pauses.push(i);
-  const types = placeLocals(measureLives(steps), pauses, reserve);
-  const [frame] = code.parameters;
-  const state = new Local(ValueType.i32, PARAMETERS);
+  const types = placeLocals(measureLives(steps), code.quads, pauses, reserve);
+  const [frame] = code.passed;
+  const state = new Local(ValueType.i32, false, PARAMETERS);
   const bytes = [...unsigned(types.length + 1), ...[state.type, ...types].flatMap((type) => [1, type])];
   let depth = 0;
+  /** The quad whose copy of the code is being written, and whether that is within a block for it alone. */
+  let quad = 0;
+  let isAlone = false;
 
-  const access = (local: Local, scalar: Core, vector: Simd): Expression =>
-    local.type === ValueType.i32 ? scalarAt(scalar, local.offset) : vectorAt(vector, local.offset);
+  const copyOf = (local: Local): number => (local.isWide ? quad : 0);
+  const access = (local: Local, scalar: Core, vector: Simd): Expression => {
+    const offset = local.offset + 16 * copyOf(local);
+    return local.type === ValueType.i32 ? scalarAt(scalar, offset) : vectorAt(vector, offset);
+  };
+  const read = (local: Local): void => {
+    if (local.offset >= 0) write([frame, access(local, Core.load, Simd.load)]);
+    else {
+      bytes.push(Core.localGet);
+      unsigned(local.index + (local.stride ? 0 : copyOf(local)), bytes);
+      if (local.stride && quad > 0) write([i32(quad * local.stride), Core.add]);
+    }
+  };
+  const join = ({ operand, operator }: Across): void => {
+    const own = quad;
+    write(operand);
+    for (quad = 0; !isAlone && quad < code.quads; quad++) if (quad !== own) write([operand, operator]);
+    quad = own;
+  };
   const write = (expression: Expression): void => {
     if (typeof expression === 'number') bytes.push(expression);
-    else if (!(expression instanceof Local)) {
+    else if (expression instanceof Local) read(expression);
+    else if (expression instanceof Across) join(expression);
+    else {
       for (let i = 0; i < expression.length; i++) {
         const part = expression[i];
         if (typeof part === 'number') bytes.push(part);
         else write(part);
       }
-    } else if (expression.offset >= 0) write([frame, access(expression, Core.load, Simd.load)]);
-    else {
-      bytes.push(Core.localGet);
-      unsigned(expression.index, bytes);
     }
+  };
+  const writeOperation = ({ expression, local }: Step): void => {
+    if (local && local.offset >= 0) write([frame, expression, access(local, Core.store, Simd.store)]);
+    else write(expression);
+    if (!local || local.offset >= 0) return;
+    bytes.push(Core.localSet);
+    unsigned(local.index + copyOf(local), bytes);
   };
   const setState = (value: Expression): void => write([value, Core.localSet, state.index]);
   const saveState = (value: number): void => write([frame, i32(value), scalarAt(Core.store, 0)]);
@@ -145,15 +184,18 @@ export function assemble(code: Code, reserve: () => number): Assembly {
     writeTable(0, steps.length);
   }
   for (let i = 0; i < steps.length; i++) {
-    const { kind, expression, local } = steps[i];
+    const { kind, expression, isWide } = steps[i];
     const label = steps[i].label as Label;
-    if (local && local.offset >= 0) write([frame, expression, access(local, Core.store, Simd.store)]);
-    else if (local) {
-      write(expression);
-      bytes.push(Core.localSet);
-      unsigned(local.index, bytes);
-    } else if (kind === Kind.effect) write(expression);
-    else if (kind === Kind.close) close();
+    if (kind === Kind.value || kind === Kind.effect) {
+      writeOperation(steps[i]);
+      if (isAlone) continue;
+      for (quad = 1; isWide && quad < code.quads; quad++) writeOperation(steps[i]);
+      quad = 0;
+    } else if (label?.isPerQuad) {
+      if (kind === Kind.close) quad = (quad + 1) % code.quads;
+      isAlone = kind === Kind.open || quad > 0;
+      if (isAlone) i = label.start;
+    } else if (kind === Kind.close) close();
     else if (kind === Kind.open) {
       if (landings.has(i)) close();
       bytes.push(label.isLoop ? Core.loop : Core.block, NO_RESULTS);
@@ -165,6 +207,7 @@ export function assemble(code: Code, reserve: () => number): Assembly {
       close();
       setState(i32(0));
     } else {
+      if (isWide && !isAlone) throw new Error('a jump must be the same for all quads');
       write(expression);
       bytes.push(kind === Kind.jump ? Core.br : Core.brIf);
       unsigned(depth - label.depth, bytes);

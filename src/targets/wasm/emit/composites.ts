@@ -6,7 +6,7 @@ import { Op } from '../../../ir/op.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
 import { asNumber, type Value as Constant, partsOf } from '../../../ir/values.js';
-import { assign, clear, load } from './memory.js';
+import { assign, load } from './memory.js';
 import { inFrame, isLarge, Memory, partAt, refAt, tightLayout, type Value, wordCount } from './places.js';
 import type { Emitter, Word } from './word.js';
 
@@ -75,11 +75,4 @@ export function extract(type: Type, whole: Value, index: Word): Value {
     chosen = slice(at).map((word, i) => isWanted.pick(word, chosen[i]));
   }
   return chosen;
-}
-
-/** Initializes a variable in the frame with a constant, or else with zeros. */
-export function initialize(emitter: Emitter, type: Type, offset: number, value?: Inst | null): void {
-  const place = inFrame(emitter, type, offset);
-  if (value) assign(place, constantOf(emitter, value), emitter.int(-1));
-  else clear(place);
 }

@@ -25,6 +25,7 @@ export function gridPosition(index: number, [width, height]: readonly number[]):
 export class ComputeStage implements Stage {
   /** The address of the number of workgroups along each axis. */
   readonly settings: number;
+  readonly stride = ENTRY;
   private readonly size: number[];
   private readonly invocations: number;
   private readonly quads: number;
@@ -50,11 +51,13 @@ export class ComputeStage implements Stage {
   }
 
   frames(pauses: boolean): number {
-    return pauses ? this.quads : 1;
+    return pauses ? this.quads / this.emitter.quads : 1;
   }
 
   varies({ decorations: { builtin } }: Variable, component = 0): boolean {
-    if (builtin === 'localInvocationId' || builtin === 'globalInvocationId') return component === 0 || !this.isInRows;
+    if (builtin === 'localInvocationId' || builtin === 'globalInvocationId')
+      return component === 0 || !this.areInRows(this.emitter.quads);
+    if (builtin === 'subgroupId') return this.emitter.quads > 1;
     return builtin === 'localInvocationIndex' || builtin === 'subgroupInvocationId';
   }
 
@@ -71,6 +74,13 @@ export class ComputeStage implements Stage {
     return [emitter.int(builtin === 'numSubgroups' ? this.quads : builtin === 'subgroupSize' ? 4 : 0)];
   }
 
+  eachQuad(body: () => void): void {
+    this.eachPlace((place) => {
+      this.emitter.setParameter(2, place);
+      body();
+    });
+  }
+
   start(): Word {
     return this.invocations % 4 === 0 ? this.emitter.int(-1) : this.local(INDEX).lt(this.invocations, true);
   }
@@ -85,9 +95,9 @@ export class ComputeStage implements Stage {
     const [width, height] = [0, 4].map((offset) => emitter.given(this.settings + offset));
     const eachQuad = (body: (frame: Word, place: Word) => void): void => {
       const frame = emitter.scalarVariable(thread.add(firstFrame));
-      emitter.count(0, ENTRY * this.quads, ENTRY, (place) => {
+      this.eachPlace((place) => {
         body(frame, place);
-        if (pauses) frame.set(frame.add(frameSize));
+        frame.set(frame.add(frameSize));
       });
     };
     emitter.count(emitter.parameter(1), emitter.parameter(2), 1, (index) => {
@@ -96,7 +106,7 @@ export class ComputeStage implements Stage {
         emitter.storeScalar(thread, this.id + 4 * i, id);
       clearBytes(thread, this.id + 16, emitter.group.size - this.id - 16);
       refuel();
-      if (!pauses) return eachQuad((frame, place) => run(frame, thread, place));
+      if (!pauses) return run(thread.add(firstFrame), thread, emitter.int(0));
       eachQuad((frame) => emitter.storeScalar(frame, 0, 0));
       emitter.code.loop((again) => {
         const states = emitter.scalarVariable(FINISHED);
@@ -109,9 +119,13 @@ export class ComputeStage implements Stage {
     });
   }
 
-  /** Whether every quad lies within one row of the workgroup. */
-  private get isInRows(): boolean {
-    return this.size[0] % 4 === 0 || this.size[0] === this.invocations;
+  private eachPlace(body: (place: Word) => void): void {
+    this.emitter.count(0, ENTRY * this.quads, ENTRY * this.emitter.quads, body);
+  }
+
+  /** Whether so many consecutive quads always lie within one row of the workgroup. */
+  private areInRows(quads: number): boolean {
+    return this.size[0] % (4 * quads) === 0 || this.size[0] === this.invocations;
   }
 
   private quad(): Word {
@@ -122,8 +136,10 @@ export class ComputeStage implements Stage {
     const { emitter } = this;
     const [place, offset] = [emitter.parameter(2), this.ids + 16 * axis];
     if (this.size[axis] === 1) return emitter.int(0);
+    const isRow = axis !== 0 && axis !== INDEX;
+    if (isRow && this.areInRows(1))
+      return emitter.loadScalar(this.areInRows(emitter.quads) ? emitter.passed(2) : place, offset);
     const first = emitter.loadScalar(place, offset);
-    if (this.isInRows && axis !== 0 && axis !== INDEX) return first;
     const ids = emitter.loadVector(place, offset);
     if (axis === INDEX || this.size[0] % 4 === 0) ids.run = { first, step: 1 };
     return ids;

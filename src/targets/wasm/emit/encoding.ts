@@ -21,6 +21,7 @@ export enum Core {
   globalGet = 0x23,
   globalSet = 0x24,
   load = 0x28,
+  i64Load = 0x29,
   store = 0x36,
   const = 0x41,
   i64Const = 0x42,

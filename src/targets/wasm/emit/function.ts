@@ -17,13 +17,13 @@ import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { componentCount } from '../../../ir/type-queries.js';
 import { type Type, VOID } from '../../../ir/types.js';
-import { type Label, Local } from './code.js';
-import { initialize, spill, zeroOf } from './composites.js';
+import type { Label } from './code.js';
+import { constantOf, spill, zeroOf } from './composites.js';
 import { Core, unsigned, ValueType } from './encoding.js';
 import { type Callee, InstructionWriter, type Unit } from './instructions.js';
-import { assign } from './memory.js';
+import { assign, clear } from './memory.js';
 import { inFrame, isLarge, leavesOf, Memory, type MemoryRef, refAt, reserve, type Value } from './places.js';
-import { Word } from './word.js';
+import type { Word } from './word.js';
 
 /** A reconvergence point whose incoming jumps are being written. */
 interface Join {
@@ -71,28 +71,37 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   writeEntry(): Pick<Callee, 'height'> {
-    const { stage, variables, globals } = this.unit;
-    this.emitter.code.block((quit) => {
+    const { stage, variables, globals, pauses, budget } = this.unit;
+    const quad = (quit: Label): void => {
       this.quit = quit;
       this.mask = stage.start(quit);
       for (const variable of globals) {
         if (variable.space !== 'private' && variable.space !== 'output') continue;
-        initialize(this.emitter, variable.type, variables.place(variable).offset, variable.initializer);
+        const { type, initializer } = variable;
+        const place = variables.value(variable);
+        if (!initializer && !Array.isArray(place)) clear(place);
+        else this.set(place, initializer ? constantOf(this.emitter, initializer) : zeroOf(this.emitter, type));
       }
       this.body();
       stage.finish?.();
-    });
+    };
+    if (pauses) this.emitter.code.block(quad);
+    else
+      stage.eachQuad(
+        () => this.emitter.code.block(quad),
+        () => budget.fill(),
+      );
     return { height: this.height };
   }
 
   writeCallee(index: number): Callee {
     const { emitter, fn } = this;
     const frame = emitter.parameter(0);
-    const mask = emitter.frame.take(16);
+    const mask = emitter.reserve(1);
     this.mask = emitter.loadVector(frame, mask);
     const params = fn.params.map((param) => {
       const isPointer = param.type.kind === 'pointer';
-      const offset = isPointer ? emitter.frame.take(4) : reserve(emitter, param.type);
+      const offset = isPointer ? emitter.reserve(1) : reserve(emitter, param.type);
       const memory = isPointer && param.space === 'workgroup' ? Memory.workgroup : Memory.frame;
       if (isPointer) this.define(param, refAt(memory, param.pointee, emitter.loadScalar(frame, offset), 0));
       else this.define(param, this.receive(param.type, offset));
@@ -117,7 +126,8 @@ export class FunctionWriter extends InstructionWriter {
   private region(region: Region): void {
     for (let inst = region.head; !isTerminator(inst); inst = inst.successor) {
       this.cost++;
-      if (inst.op === Op.call) this.call(inst);
+      if (inst.op === Op.call && this.unit.inlines) this.inline(inst);
+      else if (inst.op === Op.call) this.call(inst);
       else if (inst.regions.length === 0) this.instruction(inst);
       else {
         const types = inst.results.map(({ type }) => type);
@@ -142,13 +152,8 @@ export class FunctionWriter extends InstructionWriter {
     const isUniform = !this.unit.divergence.varies(node);
     return leavesOf(type).map(({ scalar }) => {
       const held = isUniform && scalar.class !== 'float' ? ValueType.i32 : ValueType.v128;
-      return new Word(emitter, new Local(held), isUniform);
+      return emitter.variable(held, isUniform);
     });
-  }
-
-  private set(variable: Value, value: Value, lanes = this.emitter.int(-1)): void {
-    if (!Array.isArray(variable)) assign(variable, value, lanes);
-    else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
   }
 
   /** Writes code that ends in jumps, and continues with the lanes that reach `destination`. Returns their values. */
@@ -294,10 +299,24 @@ export class FunctionWriter extends InstructionWriter {
       if (arg.type.kind !== 'pointer') assign(inFrame(emitter, arg.type, offset), value, emitter.int(-1));
       else emitter.storeScalar(frame, offset, (value as MemoryRef).address.add((value as MemoryRef).offset));
     }
-    emitter.code.effect([emitter.code.parameters, Core.call, unsigned(callee.index)]);
+    emitter.code.effect([emitter.code.passed, Core.call, unsigned(callee.index)]);
     if (inst.type !== VOID) this.define(inst, this.load(inFrame(emitter, inst.type, callee.result)));
+    this.account(inst, callee);
+  }
+
+  /** Writes a callee in place. Unlike inlining in the IR, that cannot change how anything is rounded. */
+  private inline(inst: Inst): void {
+    const callee = new FunctionWriter(this.unit, inst.callee);
+    for (const [i, param] of inst.callee.params.entries()) this.define(param, this.value(inst.args[i]));
+    callee.mask = this.mask;
+    const [result] = callee.body();
+    if (result) this.define(inst, result);
+    this.account(inst, { cost: callee.cost, height: callee.height });
+  }
+
+  private account(call: Inst, callee: Pick<Callee, 'cost' | 'height'>): void {
     this.cost += callee.cost;
     this.height = Math.max(this.height, callee.height);
-    if (this.cost > DEAR_CALLS) this.settle(inst);
+    if (this.cost > DEAR_CALLS) this.settle(call);
   }
 }

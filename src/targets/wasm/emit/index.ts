@@ -6,21 +6,23 @@
  */
 
 import { Divergence } from '../../../analysis/divergence.js';
+import { waitsForWorkgroup } from '../../../analysis/effects.js';
 import { workgroupSize } from '../../../interface/sizes.js';
 import { alignUp } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst } from '../../../ir/nodes.js';
-import { calleesFirst, globalsReachedBy } from '../../../ir/walk.js';
+import { calleesFirst, globalsReachedBy, walk } from '../../../ir/walk.js';
 import type { Span } from '../../../source/files.js';
 import { assemble } from './assemble.js';
 import type { OutputState } from './attachments.js';
 import { Budget } from './budget.js';
-import { Code, Kind } from './code.js';
+import { Code } from './code.js';
 import { ComputeStage } from './compute.js';
 import { Core, encodeModule, unsigned } from './encoding.js';
 import { FragmentStage, type FragmentUsage } from './fragment.js';
 import { FunctionWriter } from './function.js';
 import type { Unit } from './instructions.js';
+import { planForLargeJobs, QUICK } from './plan.js';
 import type { Stage } from './stage.js';
 import { Variables, zerosFor } from './variables.js';
 import { VertexStage, vertexRecord } from './vertex.js';
@@ -32,6 +34,8 @@ export interface KernelOptions {
   readonly output?: OutputState;
   /** How many steps a workgroup, a batch of vertices or a quad of fragments may take. */
   readonly maxSteps: number;
+  /** Whether the jobs are large enough to repay code that is faster, but takes longer to compile. */
+  readonly isLarge: boolean;
   /** Whether the memory will be shared between threads. */
   readonly shared: boolean;
   /** Throws for a shader that is past a limit. */
@@ -64,33 +68,47 @@ function stageFor(module: Module, emitter: Emitter, variables: Variables, option
   return new ComputeStage(emitter, module);
 }
 
+function waitsAtBarriers({ body }: Func): boolean {
+  let waits = false;
+  walk(body, (inst) => {
+    waits ||= waitsForWorkgroup(inst);
+  });
+  return waits;
+}
+
 /** Compiles a legalized module, in which only the entry point may wait at a barrier. */
 export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const { entry } = module;
-  const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity);
-  const variables = new Variables(emitter);
-  const stage = stageFor(module, emitter, variables, options);
   const functions = calleesFirst([entry]);
+  const plan = options.isLarge ? planForLargeJobs(module, functions) : QUICK;
+  const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity, plan.quads);
+  const variables = new Variables(emitter, module);
+  const stage = stageFor(module, emitter, variables, options);
   const sites: Inst[] = [];
+  const pauses = stage.frames(true) > 1 && waitsAtBarriers(entry);
   const unit: Unit = {
     emitter,
     stage,
     variables,
     globals: new Set([...globalsReachedBy([entry]), ...module.variables.filter(({ space }) => space === 'output')]),
     sites,
+    pauses,
     callees: new Map(),
     printed: new Map(),
     values: new Array(module.idBound),
     divergence: new Divergence(module, functions, (input, component) => stage.varies(input, component)),
     budget: new Budget(emitter, options.maxSteps, sites, () => stage.quadId()),
+    inlines: plan.inlines,
     needsFences: module.variables.some(({ decorations }) => decorations.coherent),
   };
 
+  const strides = [16, 0, stage.stride];
+  const scratch = emitter.frame.take(16);
   const bodies: number[][] = [];
   let size = 0;
   /** Assembles a function, and returns its index. */
-  const add = (code: Code, { span }: Func): number => {
-    const { bytes, locals } = assemble(code, () => emitter.frame.take(16));
+  const add = (code: Code, { span }: Func, scratch?: number): number => {
+    const { bytes, locals } = assemble(code, (bytes) => emitter.frame.take(bytes), scratch);
     size += bytes.length;
     if (size > MOST_BYTES || locals > MOST_LOCALS)
       options.refuse(
@@ -99,15 +117,14 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
       );
     return bodies.push(bytes);
   };
-  for (const fn of functions.slice(0, -1)) {
-    emitter.code = new Code();
+  for (const fn of plan.inlines ? [] : functions.slice(0, -1)) {
+    emitter.code = new Code(emitter.quads, strides);
     unit.callees.set(fn, new FunctionWriter(unit, fn).writeCallee(bodies.length + 1));
-    add(emitter.code, fn);
+    add(emitter.code, fn, scratch);
   }
-  emitter.code = new Code();
-  const { height } = new FunctionWriter(unit, entry).writeEntry();
-  const pauses = emitter.code.steps.some(({ kind }) => kind === Kind.pause);
-  const quad = add(emitter.code, entry);
+  emitter.code = new Code(emitter.quads, strides, plan.hoists && !pauses);
+  unit.budget.settle(new FunctionWriter(unit, entry).writeEntry().height);
+  const quad = add(emitter.code, entry, scratch);
 
   // A thread's area has a cache line to spare, which also serves loads that read past their value.
   const [firstFrame, frameSize] = [alignUp(emitter.group.size, 64), alignUp(emitter.frame.size, 16)];
@@ -122,7 +139,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     firstFrame,
     frameSize,
     pauses,
-    refuel: () => unit.budget.fill(height),
+    refuel: () => unit.budget.fill(),
     run: (...args) => emitter.code.effect([args.map((arg) => arg.scalar), Core.call, unsigned(quad)]),
   });
   const exports = { run: add(emitter.code, entry), prepare: add(emitter.prelude, entry) };

@@ -48,10 +48,14 @@ export interface Unit {
   /** Where in the frame each `print` leaves its operands. */
   readonly printed: Map<Inst, number[]>;
   /**
-   * The value of each instruction, by id. A pointer is an address, except that one into a computed input is the input's
-   * words.
+   * The value of each instruction, by id. A pointer is an address, except that one into a computed input or a held
+   * output is the words of that.
    */
   readonly values: (Value | undefined)[];
+  /** Whether every function is written in place of its calls. */
+  readonly inlines: boolean;
+  /** Whether the entry point pauses at barriers. It is then called for one quad at a time. */
+  readonly pauses: boolean;
   /** Some buffer is `coherent`, so that other threads rely on the order of its stores. */
   readonly needsFences: boolean;
 }
@@ -78,7 +82,7 @@ export class InstructionWriter {
   protected value(inst: Inst): Value {
     const { values, stage, variables } = this.unit;
     if (inst.op === Op.global)
-      return (inst.space === 'input' && stage.input(inst.variable)) || variables.place(inst.variable);
+      return (inst.space === 'input' && stage.input(inst.variable)) || variables.value(inst.variable);
     const { id } = inst;
     values[id] ??= constantOf(this.emitter, inst);
     return values[id];
@@ -97,6 +101,12 @@ export class InstructionWriter {
     if (Array.isArray(pointer)) return pointer;
     if (!isLarge(pointer.type)) return load(pointer);
     return pointer.memory === Memory.uniform ? pointer : spill(this.emitter, pointer.type, pointer);
+  }
+
+  /** Assigns to variables or to memory, in some lanes. */
+  protected set(variable: Value, value: Value, lanes = this.emitter.int(-1)): void {
+    if (!Array.isArray(variable)) assign(variable, value, lanes);
+    else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
   }
 
   protected instruction(inst: Inst): void {
@@ -123,9 +133,11 @@ export class InstructionWriter {
       case Op.interpolateAtCentroid:
       case Op.interpolateAtSample:
       case Op.load:
+        if (Array.isArray(place) && args[0].space === 'output')
+          return words[0].map((word) => emitter.vectorVariable(word));
         return this.load(place);
       case Op.store:
-        assign(place, operands[1], this.writers(args[0], place));
+        this.set(place, operands[1], this.writers(args[0], place));
         return undefined;
       case Op.arrayLength:
         return [lengthOf(place)];
@@ -156,7 +168,7 @@ export class InstructionWriter {
   }
 
   /** The mask for a store. No mask is needed for a variable that only the active lanes will ever read. */
-  private writers(pointer: Inst, { memory }: MemoryRef): Word {
+  private writers(pointer: Inst, { memory = Memory.frame }: Partial<MemoryRef>): Word {
     if (memory === Memory.storage) return this.effective();
     const isOwn = memory === Memory.frame && (this.quit !== undefined || rootOf(pointer).op === Op.var);
     return isOwn && this.mask === this.initialMask ? this.emitter.int(-1) : this.mask;
@@ -169,7 +181,7 @@ export class InstructionWriter {
   private barrier(inst: Inst): undefined {
     const { code } = this.emitter;
     if (this.unit.needsFences && inst.imm & (Barrier.bufferMemory | Barrier.imageMemory)) code.effect(FENCE);
-    if (!waitsForWorkgroup(inst) || this.unit.stage.frames(true) === this.unit.stage.frames(false)) return;
+    if (!waitsForWorkgroup(inst) || !this.unit.pauses) return;
     code.pause();
     this.cost += PAUSE_COST;
   }

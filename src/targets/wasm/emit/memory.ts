@@ -1,15 +1,25 @@
 /** Loads and stores. Lanes that lie side by side take one instruction, and others one each. */
 import { partCount } from '../../../ir/type-queries.js';
 import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
-import { isLarge, type Leaf, leavesOf, Memory, type MemoryRef, partAt, type Value, wordCount } from './places.js';
+import {
+  isLarge,
+  type Leaf,
+  leavesOf,
+  Memory,
+  type MemoryRef,
+  partAt,
+  scaleOf,
+  type Value,
+  wordCount,
+} from './places.js';
 import { type Emitter, LANES, type Word } from './word.js';
 
 /** Where one lane's copy of a value starts: a uniform address, and a constant to add. */
 type Start = readonly [address: Word, offset: number];
 
-function leavesAt({ type, layout, memory }: MemoryRef): Leaf[] {
-  const leaves = leavesOf(type, layout);
-  return memory === Memory.frame ? leaves.map(({ scalar, offset }) => ({ scalar, offset: 4 * offset })) : leaves;
+function leavesAt(place: MemoryRef): Leaf[] {
+  const [leaves, scale] = [leavesOf(place.type, place.layout), scaleOf(place)];
+  return scale > 1 ? leaves.map(({ scalar, offset }) => ({ scalar, offset: scale * offset })) : leaves;
 }
 
 export function startOf({ address, offset, memory }: MemoryRef, lane: number): Start {
@@ -37,8 +47,12 @@ function read(
   isUniform = false,
 ): Word {
   const { emitter } = place.address;
-  if (place.memory === Memory.uniform) return emitter.derive(type, operands, build, isUniform);
-  return emitter.compute(type, build(), isUniform);
+  const word =
+    place.memory === Memory.uniform
+      ? emitter.derive(type, operands, build, isUniform)
+      : emitter.compute(type, build(), isUniform);
+  if (word.local) [word.local.isDerived, word.local.isGathered] = [false, !isUniform];
+  return word;
 }
 
 /** Three or four words in a row are read as a vector, and so every area of memory has room to spare behind it. */
@@ -54,6 +68,13 @@ function gather(place: MemoryRef, starts: readonly Start[], leaves: readonly Lea
         read(place, ValueType.v128, [address], () => [address.scalar, at(lane, Simd.load)]),
       );
       words.push(...transpose(rows).slice(0, count));
+    } else if (count === 2) {
+      const [low, high] = [0, 2].map((lane) => {
+        const [first, second] = addresses.slice(lane, lane + 2);
+        const build = () => [second.scalar, first.scalar, at(lane, Simd.load64Zero), at(lane + 1, Simd.load64Lane), 1];
+        return read(place, ValueType.v128, [first, second], build);
+      });
+      words.push(low.shuffle([0, 2, 4, 6], high), low.shuffle([1, 3, 5, 7], high));
     } else {
       const build = () => [
         addresses.map((address) => address.scalar).reverse(),
@@ -98,7 +119,7 @@ function loadWords(place: MemoryRef, leaves: readonly Leaf[]): Word[] {
   const take = (source: () => Word[]) => (): void => {
     for (const [i, word] of source().entries()) words[i].set(word);
   };
-  emitter.code.unless(run.holds.none, take(inRun), take(scattered));
+  emitter.code.unless(run.holds.notAll, take(inRun), take(scattered));
   return words;
 }
 
@@ -118,10 +139,12 @@ export function storeLane([address, start]: Start, offset: number, word: Word, l
 export function eachLane(mask: Word, body: (lane: number) => void): void {
   const { emitter } = mask;
   const bits = emitter.compute(ValueType.i32, mask.bitmask);
-  for (const lane of LANES) {
-    if (mask.bits === -1) body(lane);
-    else emitter.code.unless([bits.scalar, i32(1 << lane), Core.and, Core.eqz], () => body(lane));
-  }
+  emitter.code.perQuad(() => {
+    for (const lane of LANES) {
+      if (mask.bits === -1) body(lane);
+      else emitter.code.unless([bits.scalar, i32(1 << lane), Core.and, Core.eqz], () => body(lane));
+    }
+  });
 }
 
 function storeVectors(address: Word, start: number, leaves: readonly Leaf[], words: Word[], mask: Word): void {
@@ -156,17 +179,19 @@ function store(place: MemoryRef, given: Word[], active: Word): void {
   const scattered = (): void => eachLane(active.and(place.inside), writeLane);
   if (address.isUniform && memory === Memory.frame) storeVectors(address, offset, leaves, words, active);
   else if (address.isUniform && words.every((word) => word.isUniform))
-    emitter.code.unless(active.and(place.inside).none, () => writeLane(0));
+    emitter.code.perQuad(() => emitter.code.unless(active.and(place.inside).none, () => writeLane(0)));
   else if (!run) scattered();
   else {
     // Writing back what an inactive lane had would undo what another thread stores there meanwhile.
     const blends = run.step === 4 && memory === Memory.workgroup;
-    const isPartial = blends || active.bits === -1 ? [] : [active.bitmask, i32(15), Core.ne, Core.or];
-    const inRun = (): void =>
-      run.step === 4
-        ? storeVectors(run.first, offset, leaves, words, blends ? active : emitter.int(-1))
-        : storeRun(startsInRun(place as Required<MemoryRef>), leaves, words);
-    emitter.code.unless([run.holds.none, isPartial], inRun, scattered);
+    const isPartial = blends || active.bits === -1 ? [] : [active.notAll, Core.or];
+    const inRun = (): void => {
+      if (run.step !== 4) storeRun(startsInRun(place as Required<MemoryRef>), leaves, words);
+      // The runs of two quads may overlap, so each must read what the one before has written.
+      else
+        emitter.code.perQuad(() => storeVectors(run.first, offset, leaves, words, blends ? active : emitter.int(-1)));
+    };
+    emitter.code.unless([run.holds.notAll, isPartial], inRun, scattered);
   }
 }
 
@@ -192,7 +217,7 @@ export function clearBytes(address: Word, offset: number, bytes: number): void {
 }
 
 /** Zeroes a variable of the frame, in all lanes. */
-export function clear({ address, offset, type }: MemoryRef): void {
-  if (isLarge(type)) address.emitter.charge(wordCount(type));
-  clearBytes(address, offset, 16 * wordCount(type));
+export function clear({ address: { emitter }, offset, type }: MemoryRef): void {
+  if (isLarge(type)) emitter.charge(wordCount(type));
+  clearBytes(emitter.passed(0), offset, 16 * emitter.quads * wordCount(type));
 }

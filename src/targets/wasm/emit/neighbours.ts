@@ -17,7 +17,8 @@ type Collective = (x: Word, active: Word, inst: Inst, operand: Word) => Word;
 /** `axis` is the bit of a lane that says where it is: 1 along x, 2 along y. */
 function derivative(x: Word, axis: number, { imm }: Inst): Word {
   const lows = LANES.map((lane) => (imm === Derivative.coarse ? 0 : lane & ~axis));
-  return x.shuffle(lows.map((lane) => lane | axis)).fsub(x.shuffle(lows));
+  const difference = x.shuffle(lows.map((lane) => lane | axis)).fsub(x.shuffle(lows));
+  return imm === Derivative.coarse ? difference.asUniform() : difference;
 }
 
 const ownLane = ({ emitter }: Word): Word => emitter.lanes(LANES);

@@ -76,16 +76,21 @@ export function refAt(
 }
 
 /** Allocates room for a variable in the frame, and returns its offset. */
-export const reserve = (emitter: Emitter, type: Type): number => emitter.frame.take(16 * wordCount(type));
+export const reserve = (emitter: Emitter, type: Type): number => emitter.reserve(wordCount(type));
 
 export function inFrame(emitter: Emitter, type: Type, offset = reserve(emitter, type)): MemoryRef {
   return refAt(Memory.frame, type, emitter.parameter(0), offset);
 }
 
+/** By how much the offsets of a layout are stretched, to make room for the copies of other lanes. */
+export function scaleOf({ memory, address }: MemoryRef): number {
+  return memory === Memory.frame ? 4 * address.emitter.quads : 1;
+}
+
 /** One scalar of a variable in the frame, counted through all its parts. */
 export function scalarAt(place: MemoryRef, index: number): MemoryRef {
   const { scalar, offset } = leavesOf(place.type)[index];
-  return { ...place, type: scalar, layout: tightLayout(scalar), offset: place.offset + 4 * offset };
+  return { ...place, type: scalar, layout: tightLayout(scalar), offset: place.offset + scaleOf(place) * offset };
 }
 
 /** The length of the runtime-sized array that ends a buffer. */
@@ -96,7 +101,7 @@ export function lengthOf({ size, offset, layout }: MemoryRef): Word {
 
 export function partAt(place: MemoryRef, index: Word): MemoryRef {
   const { type, layout, address, offset, inside, memory } = place;
-  const scale = memory === Memory.frame ? 4 : 1;
+  const scale = scaleOf(place);
   const count = partCount(type);
   if (index.bits !== undefined && count > 0) {
     const at = Math.min(index.bits >>> 0, count - 1);
@@ -109,6 +114,9 @@ export function partAt(place: MemoryRef, index: Word): MemoryRef {
   const moved = count > 0 ? 0 : offset;
   const run = memory === Memory.frame ? undefined : runThrough(place, index, length, moved);
   if (count > 0) return { ...part, run, address: address.add(index.min(count - 1).mul(stride)) };
+  // Only the tables of images are like this, and only lanes that are not active stray from them.
+  if (memory === Memory.uniform)
+    return { ...part, address: address.add(moved).add(index.min(length).mul(stride)), offset: 0 };
   const isWithin = index.lt(length);
   const wanted = address.add(moved).add(index.mul(stride));
   return { ...part, run, address: wanted.and(isWithin), offset: 0, inside: inside.and(isWithin) };

@@ -3,7 +3,9 @@
 export enum Setting {
   /** The address of a word for each pair of rows, which is to its first span what `next` is to the others. */
   spans,
-  /** Pixels from one row of an attachment to the next. It is even, as is the number of rows, so quads lie within. */
+  /** The pair of rows that is the job's first item. */
+  firstPair,
+  /** Pixels from one row of an attachment to the next. A row has room to spare, and their number is even, so quads lie within. */
   pitch,
   /** `fragCoord.y` is the row times the first of these floats, plus the second. */
   rowScale,
@@ -22,14 +24,10 @@ export enum Span {
    */
   next,
   triangle,
-  y,
-  /** Where its first quad starts, and where its last ends. */
-  left,
-  right,
-  /** For each lane of a quad: the first covered pixel of its row, and the one after the last. */
+  /** The first covered pixel of each row, and the one after the last, in 16 bits each. The first row has the low ones. */
   starts,
-  ends = starts + 4,
-  size = ends + 4,
+  ends,
+  size,
 }
 
 /** A plane is three floats: its value at the centre of the origin, and its slopes along x and y. */

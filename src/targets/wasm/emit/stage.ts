@@ -7,12 +7,16 @@ import type { Word } from './word.js';
 export interface Stage {
   /** The address of the words that the host sets for each job. */
   readonly settings: number;
-  /** How many quads of a thread have a frame at one time, if the code pauses at barriers and if it does not. */
+  /** By how much the third parameter, the place of a quad, grows from one quad to the next. */
+  readonly stride: number;
+  /** How many frames a thread needs at one time, if the code pauses at barriers and if it does not. */
   frames(pauses: boolean): number;
   /** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
   varies(input: Variable, component?: number): boolean;
   /** The words of an input that is computed where it is used, or its place. It is undefined for one in the frame. */
   input(input: Variable): Value | undefined;
+  /** Runs `body` for each quad of one call of the entry point, which then must not pause. */
+  eachQuad(body: () => void, refuel: () => void): void;
   /** Starts a quad, and gives the lanes that run. A jump to `quit` gives the quad up. */
   start(quit: Label): Word;
   finish?(): void;
@@ -30,7 +34,7 @@ export interface Driver {
   readonly pauses: boolean;
   /** Fills the budget of steps. */
   refuel(): void;
-  /** Runs a quad. The arguments are what `Emitter.parameter` then gives. */
+  /** Calls the entry point. The arguments are what `Emitter.parameter` then gives. */
   run(frame: Word, group: Word, place: Word): void;
 }
 

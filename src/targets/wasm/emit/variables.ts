@@ -1,10 +1,13 @@
 /** Where the global variables lie. Each gets its place when it is first asked for. */
+import { type Uses, variableUses } from '../../../analysis/variable-uses.js';
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
-import { inFrame, Memory, type MemoryRef, refAt, reserve, wordCount } from './places.js';
-import type { Emitter } from './word.js';
+import { ValueType } from './encoding.js';
+import { inFrame, Memory, type MemoryRef, refAt, reserve, type Value, wordCount } from './places.js';
+import type { Emitter, Word } from './word.js';
 
 /** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
 function tailStride(type: Type, layout: Layout): number {
@@ -20,13 +23,36 @@ export function zerosFor({ variables }: Module): number {
   return strides.reduce((most, stride) => Math.max(most, stride), 0) + 16;
 }
 
+const MOST_HELD = 16;
+
 export class Variables {
   /** The offset of each variable in the frame or the group area. */
   private readonly offsets = new Map<Variable, number>();
   /** Where the host puts the address of a buffer, and after it its size. */
   readonly buffers = new Map<Variable, number>();
 
-  constructor(private readonly emitter: Emitter) {}
+  private readonly held = new Map<Variable, Word[]>();
+  private readonly uses: ReadonlyMap<Variable, Uses>;
+
+  constructor(
+    private readonly emitter: Emitter,
+    module: Module,
+  ) {
+    this.uses = variableUses(module);
+  }
+
+  /** Whether an input or output can stay out of memory, since only the entry point uses it, and only by its parts. */
+  isHeld(variable: Variable): boolean {
+    const uses = this.uses.get(variable);
+    return !uses?.inCallees && !uses?.isIndexed && wordCount(variable.type) <= MOST_HELD;
+  }
+
+  /** What a pointer to a variable stands for: its place, or the words that hold it. */
+  value(variable: Variable): Value {
+    if (variable.space !== 'output' || !this.isHeld(variable)) return this.place(variable);
+    const create = (): Word => this.emitter.variable(ValueType.v128, false);
+    return getOrInsert(this.held, variable, () => Array.from({ length: wordCount(variable.type) }, create));
+  }
 
   place(variable: Variable): MemoryRef {
     const { emitter, offsets, buffers } = this;

@@ -49,6 +49,7 @@ export function vertexRecord({ variables }: Module, used: readonly Variable[]): 
 
 export class VertexStage implements Stage {
   readonly settings: number;
+  readonly stride = 1;
 
   constructor(
     private readonly emitter: Emitter,
@@ -72,6 +73,17 @@ export class VertexStage implements Stage {
     return [input.decorations.builtin === 'subgroupSize' ? this.emitter.int(4) : this.emitter.lanes(LANES)];
   }
 
+  eachQuad(body: () => void): void {
+    const { emitter } = this;
+    const first = emitter.scalarVariable(emitter.passed(2));
+    const quads = this.setting(VertexSetting.count).add(3).shr(2);
+    emitter.count(first, first.add(VERTEX_QUADS).min(quads), 1, (quad) => {
+      emitter.setParameter(1, this.setting(VertexSetting.records).add(quad.mul(16 * this.record.size)));
+      emitter.setParameter(2, quad);
+      body();
+    });
+  }
+
   start(): Word {
     const { emitter } = this;
     return emitter.parameter(2).mul(4).add(emitter.lanes(LANES)).lt(this.setting(VertexSetting.count), true);
@@ -79,7 +91,7 @@ export class VertexStage implements Stage {
 
   finish(): void {
     for (const [output, start] of this.record.outputs)
-      assign(this.field(output, start), this.variables.place(output), this.emitter.int(-1));
+      assign(this.field(output, start), this.variables.value(output), this.emitter.int(-1));
   }
 
   quadId(): [Word, Word] {
@@ -89,13 +101,9 @@ export class VertexStage implements Stage {
   drive({ firstFrame, refuel, run }: Driver): void {
     const { emitter } = this;
     const frame = emitter.parameter(0).add(firstFrame);
-    const quads = this.setting(VertexSetting.count).add(3).shr(2);
     emitter.count(emitter.parameter(1), emitter.parameter(2), 1, (item) => {
-      const first = item.mul(VERTEX_QUADS);
       refuel();
-      emitter.count(first, first.add(VERTEX_QUADS).min(quads), 1, (quad) =>
-        run(frame, this.setting(VertexSetting.records).add(quad.mul(16 * this.record.size)), quad),
-      );
+      run(frame, emitter.int(0), item.mul(VERTEX_QUADS));
     });
   }
 

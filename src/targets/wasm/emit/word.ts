@@ -13,7 +13,7 @@
 
 import { getOrInsert } from '../../../ir/collections.js';
 import { alignUp } from '../../../ir/layout.js';
-import { Code, type Expression, Local } from './code.js';
+import { Across, Code, type Expression, Local } from './code.js';
 import { Core, FUEL, i32, i64, Simd, scalarAt, simd, ValueType, vectorAt } from './encoding.js';
 
 /** A number is an integer, except to the methods whose names start with `f`. */
@@ -58,15 +58,15 @@ export class Word {
   get vector(): Expression {
     const { held } = this;
     if (held) return held.type === ValueType.v128 ? held : [held, simd(Simd.splat)];
-    if (this.bits !== undefined) {
-      this.literal ??= literalOf(this.bits);
+    const { bits, emitter } = this;
+    const { code } = emitter;
+    if (bits !== undefined && (!code.hoists || bits === 0 || bits === -1)) {
+      this.literal ??= literalOf(bits);
       return this.literal;
     }
-    const address = this.emitter.addressOf(this);
-    return this.emitter.code.once(address, ValueType.v128, () => [
-      i32(0),
-      vectorAt(this.isUniform ? Simd.loadSplat : Simd.load, address),
-    ]);
+    const address = emitter.addressOf(this);
+    const load = (): Expression => [i32(0), vectorAt(this.isUniform ? Simd.loadSplat : Simd.load, address)];
+    return code.hoists ? code.first(address, ValueType.v128, load) : code.once(address, ValueType.v128, load);
   }
 
   /** The word as an `i32`. It must be the same in all lanes. */
@@ -76,9 +76,15 @@ export class Word {
     return this.bits === undefined ? [i32(0), scalarAt(Core.load, this.emitter.addressOf(this))] : i32(this.bits);
   }
 
-  /** An `i32` that is not zero if this bool is true in some lane. */
+  /** An `i32` that is not zero if this bool is true in some lane of some quad. */
   get some(): Expression {
-    return this.isScalar ? (this.truth ?? this).scalar : this.bitmask;
+    return this.isScalar ? this.across(Core.or) : [this.across(simd(Simd.or)), simd(Simd.bitmask)];
+  }
+
+  /** An `i32` that is not zero if this bool is false in some lane of some quad. */
+  get notAll(): Expression {
+    if (this.isScalar) return [this.across(Core.and), Core.eqz];
+    return [this.across(simd(Simd.and)), simd(Simd.bitmask), i32(15), Core.ne];
   }
 
   get none(): Expression {
@@ -233,7 +239,12 @@ export class Word {
     if (b.bits === 0) return a.and(this);
     if (a.bits === 0) return b.andNot(this);
     if (!(this.isScalar && a.isScalar && b.isScalar)) return a.op(Simd.bitselect, b, this);
-    return this.emitter.derive(ValueType.i32, [this, a, b], () => [a.scalar, b.scalar, this.some, Core.select]);
+    return this.emitter.derive(ValueType.i32, [this, a, b], () => [
+      a.scalar,
+      b.scalar,
+      (this.truth ?? this).scalar,
+      Core.select,
+    ]);
   }
 
   // Floats
@@ -251,7 +262,12 @@ export class Word {
   }
 
   fdiv(other: Operand): Word {
-    return this.op(Simd.f32Div, this.emitter.float(other));
+    const divisor = this.emitter.float(other);
+    const { bits = 0 } = divisor;
+    // The reciprocal of a power of two is exact, unless that is at an end of the range.
+    const exponent = (bits >>> 23) & 255;
+    if (bits << 9 === 0 && exponent > 0 && exponent < 254) return this.fmul(this.emitter.int((254 << 23) - bits));
+    return this.op(Simd.f32Div, divisor);
   }
 
   flt(other: Operand): Word {
@@ -270,6 +286,11 @@ export class Word {
   /** The local that holds the word in the current function. A fixed word's local belongs to the prelude. */
   private get held(): Local | undefined {
     return this.isFixed && !this.emitter.isInPrelude ? undefined : this.local;
+  }
+
+  private across(operator: Expression): Expression {
+    const operand = this.isScalar ? (this.truth ?? this).scalar : this.vector;
+    return this.held?.isWide ? new Across(operand, operator) : operand;
   }
 
   private binary(vector: Simd, scalar: Core, other: Word, fold?: (a: number, b: number) => number): Word {
@@ -350,6 +371,8 @@ export class Emitter {
   constructor(
     zeros: number,
     private readonly hasBudget: boolean,
+    /** The number of quads that run in lock step. Their frames are interleaved, vector by vector. */
+    readonly quads: number,
   ) {
     this.statics = new Area(zeros);
   }
@@ -361,6 +384,26 @@ export class Emitter {
   /** The address of the frame, that of what its quads share, and the quad's place among them. */
   parameter(index: 0 | 1 | 2): Word {
     return new Word(this, this.code.parameters[index], true);
+  }
+
+  /** A parameter as the first quad sees it. */
+  passed(index: 0 | 1 | 2): Word {
+    return new Word(this, this.code.passed[index], true);
+  }
+
+  /** Gives a parameter another value. */
+  setParameter(index: 1 | 2, value: Word): void {
+    this.code.effect(value.scalar, this.code.passed[index]);
+  }
+
+  /** Allocates room in the frame for so many words of each quad, and returns its offset. */
+  reserve(words: number): number {
+    return this.frame.take(16 * this.quads * words);
+  }
+
+  /** A variable that has no value yet. If it `isUniform`, it is the same in all quads too. */
+  variable(type: ValueType, isUniform: boolean): Word {
+    return new Word(this, new Local(type, !isUniform && this.code.quads > 1), isUniform);
   }
 
   int(operand: Operand): Word {
@@ -401,7 +444,11 @@ export class Emitter {
 
   addressOf(fixed: Word): number {
     if (fixed.address >= 0) return fixed.address;
-    const { isUniform } = fixed;
+    const { isUniform, bits } = fixed;
+    if (bits !== undefined) {
+      fixed.address = this.table([bits]);
+      return fixed.address;
+    }
     fixed.address = this.statics.take(isUniform ? 4 : 16);
     const store = isUniform ? scalarAt(Core.store, fixed.address) : vectorAt(Simd.store, fixed.address);
     const { code } = this;
@@ -421,14 +468,15 @@ export class Emitter {
     }
     const { code } = this;
     if (isFixed) this.code = this.prelude;
-    const local = this.code.set(new Local(type), build());
+    const local = this.code.define(type, build());
+    local.isDerived = !isFixed;
     this.code = code;
     return new Word(this, local, isUniform || type === ValueType.i32, isFixed);
   }
 
   /** Evaluates an expression at this point in the code, into a word that can be `set` again. */
   compute(type: ValueType, expression: Expression, isUniform = type === ValueType.i32): Word {
-    return new Word(this, this.code.set(new Local(type), expression), isUniform);
+    return new Word(this, this.code.define(type, expression), isUniform);
   }
 
   scalarVariable(initial: Operand): Word {
@@ -436,7 +484,10 @@ export class Emitter {
   }
 
   vectorVariable(initial: Operand, isUniform = false): Word {
-    return this.compute(ValueType.v128, this.int(initial).vector, isUniform);
+    if (isUniform) return this.compute(ValueType.v128, this.int(initial).vector, true);
+    const variable = this.variable(ValueType.v128, false);
+    variable.set(this.int(initial));
+    return variable;
   }
 
   /** The word that has one of these uniform words in each lane. */
