@@ -111,7 +111,7 @@ export class ImageTables {
   contentsOf(variable: Variable): DataView | TexelPool | undefined {
     const role = ROLES.get(variable);
     if (!role || 'kind' in role) return this.handles.get(variable);
-    return this.pools.get((role.pairsOf ?? role).name) ?? bytesOf(role, this.rows.get(role) ?? []);
+    return this.pools.get(role.name) ?? bytesOf(role, this.rows.get(role) ?? []);
   }
 
   private addSampler(sampler: Sampler): number {

@@ -273,6 +273,7 @@ export function renderPicture(
     depth: compare && picture.depth && { data: picture.depth, compare, writes },
     blends: blendsOf(options.blend, fragment.module),
     blendConstant: rgba('blendConstant', options.blendConstant ?? []).map(Math.fround),
+    isBlank: !options.into,
     // OpenGL's first row is the bottom one.
     isFlipped: convention === 'opengl',
   });

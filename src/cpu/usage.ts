@@ -11,6 +11,8 @@ import { walkModule } from '../ir/walk.js';
 export interface Usage {
   /** The inputs that the shader reads. */
   readonly inputs: readonly Variable[];
+  /** The outputs that the shader may set. */
+  readonly outputs: ReadonlySet<Variable>;
   /** Whether the shader reads from other fragments of its quad, so that helper invocations must run. */
   readonly needsQuads: boolean;
   /** Whether the shader prints, or writes to buffers or images. */
@@ -32,10 +34,12 @@ export function isExternal(pointer: Inst): boolean {
 
 export function usageOf(module: Module): Usage {
   const inputs: Variable[] = [];
+  const outputs = new Set(module.variables.filter(({ space, initializer }) => space === 'output' && initializer));
   const written = new Set<Variable>();
   let meetsOtherGroups = false;
   for (const [variable, { writes, atomics }] of variableUses(module)) {
     if (variable.space === 'input') inputs.push(variable);
+    if (variable.space === 'output') outputs.add(variable);
     if (isExternal(variable.pointer) && writes.length + atomics.length > 0) written.add(variable);
     meetsOtherGroups ||= Boolean(variable.decorations.coherent || variable.decorations.volatile);
   }
@@ -51,5 +55,5 @@ export function usageOf(module: Module): Usage {
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);
-  return { inputs, written, testsEarly, meetsOtherGroups, ...usage };
+  return { inputs, outputs, written, testsEarly, meetsOtherGroups, ...usage };
 }

@@ -77,6 +77,6 @@ export function draw(vertex: Executable, fragment: Executable, call: DrawCall, f
         fragments.draw(primitive);
       }
     }
+    fragments.finish();
   }
-  fragments.finish();
 }

@@ -65,8 +65,10 @@ export class Line extends Primitive {
     const isBeforeExit = (u: number, v: number, column: number, row: number): boolean =>
       direction * (u - column - 0.5) <= 0 || Math.abs(u - column - 0.5) + Math.abs(v - row - 0.5) < 0.5;
 
-    const firstRow = Math.max(0, Math.floor(Math.min(from.y, to.y)) - 1);
-    this.openRows(firstRow, Math.min(height, Math.floor(Math.max(from.y, to.y)) + 2));
+    this.firstRow = Math.min(height, Math.max(0, Math.floor(Math.min(from.y, to.y)) - 1));
+    this.endRow = Math.min(height, Math.max(0, Math.floor(Math.max(from.y, to.y)) + 2));
+    starts.fill(width, this.firstRow, this.endRow);
+    ends.fill(0, this.firstRow, this.endRow);
     const last = Math.min(columns - 1, Math.floor(Math.max(u0, u1)));
     for (let column = Math.max(0, Math.floor(Math.min(u0, u1))); column <= last; column++) {
       const row = Math.floor(v0 + slope * (column + 0.5 - u0));

@@ -12,7 +12,7 @@ export type Vector = readonly number[];
 
 /** The fill rule: a pixel whose centre is on an edge belongs to the primitive on the side of greater x, or else y. */
 export const pixelFrom = (edge: number, size: number): number =>
-  (edge < 0 ? 0 : edge > size ? size : Math.ceil(edge - 0.5)) | 0;
+  (edge > 0.5 ? (edge < size ? Math.ceil(edge - 0.5) : size) : 0) | 0;
 
 export abstract class Primitive {
   /** The value of `gl_PrimitiveID`. */
@@ -107,18 +107,6 @@ export abstract class Primitive {
 
   /** Sets the planes, and the rows with their coverage. */
   protected abstract rasterize(a: number, b: number, c: number): void;
-
-  /** Sets the rows, with nothing covered yet. */
-  protected openRows(firstRow: number, endRow: number): void {
-    const { starts, ends } = this;
-    const { width } = this.viewport;
-    this.firstRow = firstRow;
-    this.endRow = endRow;
-    for (let y = firstRow; y < endRow; y++) {
-      starts[y] = width;
-      ends[y] = 0;
-    }
-  }
 
   /** Sets the plane of a corner from one over window coordinates, which has `value` at (x, y). */
   protected setPlane(corner: number, x: number, y: number, value: number, alongX: number, alongY: number): void {

@@ -78,26 +78,28 @@ export class Triangle extends Primitive {
     const { width, height } = this.viewport;
     let least = Infinity;
     let most = -Infinity;
-    for (let i = 0; i < outline.length; i++) {
+    let area = 0;
+    for (let i = 0, previous = 2 * outline[outline.length - 1]; i < outline.length; previous = 2 * outline[i++]) {
       const y = points[2 * outline[i] + 1];
-      if (y < least) least = y;
-      if (y > most) most = y;
+      least = Math.min(least, y);
+      most = Math.max(most, y);
+      area += (points[previous] + points[2 * outline[i]]) * (y - points[previous + 1]);
     }
-    this.openRows(pixelFrom(least, height), pixelFrom(most, height));
-    for (let i = 0, previous = outline[outline.length - 1]; i < outline.length; previous = outline[i++]) {
+    if (area === 0) return;
+    this.firstRow = pixelFrom(least, height);
+    this.endRow = pixelFrom(most, height);
+    for (let i = 0, previous = 2 * outline[outline.length - 1]; i < outline.length; previous = 2 * outline[i++]) {
       // Every edge runs towards greater y, so that two triangles compute their shared edge alike.
-      const rises = points[2 * previous + 1] < points[2 * outline[i] + 1];
-      const from = 2 * (rises ? previous : outline[i]);
-      const to = 2 * (rises ? outline[i] : previous);
+      const rises = points[previous + 1] < points[2 * outline[i] + 1];
+      const from = rises ? previous : 2 * outline[i];
+      const to = rises ? 2 * outline[i] : previous;
+      const side = rises === area > 0 ? ends : starts;
       const x0 = points[from];
       const y0 = points[from + 1];
       const dx = points[to] - x0;
       const dy = points[to + 1] - y0;
-      for (let y = pixelFrom(y0, height), end = pixelFrom(points[to + 1], height); y < end; y++) {
-        const x = pixelFrom(x0 + (dx * (y + 0.5 - y0)) / dy, width);
-        starts[y] = Math.min(starts[y], x);
-        ends[y] = Math.max(ends[y], x);
-      }
+      for (let y = pixelFrom(y0, height), end = pixelFrom(points[to + 1], height); y < end; y++)
+        side[y] = pixelFrom(x0 + (dx * (y + 0.5 - y0)) / dy, width);
     }
   }
 }

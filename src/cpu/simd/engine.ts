@@ -15,9 +15,10 @@ import type { Framebuffer } from '../raster/framebuffer.js';
 import type { Varyings } from '../raster/varyings.js';
 import type { VertexBatch } from '../raster/vertex-batch.js';
 import { type Usage, usageOf } from '../usage.js';
-import { SpanJob } from './fragments.js';
+import { FragmentJob } from './fragments.js';
 import { Variants } from './kernels.js';
-import { outputStateOf } from './surfaces.js';
+import { sourcesOf } from './span-list.js';
+import { outputStateOf, Surfaces } from './surfaces.js';
 import { VertexJob } from './vertices.js';
 
 /** The counter that threads take items from must not wrap. */
@@ -93,14 +94,16 @@ class CompiledModule implements Executable {
     const { module, usage } = variant;
     const own = outputs.map((output) => mustGet(variant.counterparts, output));
     const job = new VertexJob(vertexRecord(module, usage.inputs), batch, own, usage.hasEffects);
-    variant.runnerFor(this.resources, 0).run(job);
+    variant.runnerFor(this.resources, 0).run(job, (heap) => job.collect(heap));
     return job.rows;
   }
 
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {
     const variant = this.variants.for(this.resources);
     const pixels = framebuffer.width * framebuffer.height;
-    const runner = variant.runnerFor(this.resources, pixels, outputStateOf(variant.module, framebuffer));
-    return new SpanJob(variant, runner, varyings, framebuffer);
+    const output = outputStateOf(variant, framebuffer);
+    const runner = variant.runnerFor(this.resources, pixels, output);
+    const surfaces = new Surfaces(framebuffer, output);
+    return new FragmentJob(runner, this.module.modes, sourcesOf(variant, varyings), framebuffer, surfaces);
   }
 }

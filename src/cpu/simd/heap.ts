@@ -60,14 +60,14 @@ export class Heap {
 
 let spare: Heap | undefined;
 
-/** Runs `work` with a heap. A shader that is run from another's `print` callback gets a separate heap. */
-export function withHeap(work: (heap: Heap) => void): void {
+/** Takes the heap until `releaseHeap`. A shader that is run from another's `print` callback gets a separate one. */
+export function acquireHeap(): Heap {
   const heap = spare ?? new Heap();
   spare = undefined;
-  try {
-    work(heap);
-  } finally {
-    heap.print = undefined;
-    if (heap.bytes.length <= WORTH_KEEPING) spare = heap;
-  }
+  return heap;
+}
+
+export function releaseHeap(heap: Heap): void {
+  heap.print = undefined;
+  if (heap.bytes.length <= WORTH_KEEPING) spare = heap;
 }

@@ -16,8 +16,11 @@ import { assemble } from '../scalars.js';
 import { ShaderError } from '../shader-error.js';
 import type { Usage } from '../usage.js';
 import { type CopyOut, copyIn } from './buffers.js';
-import { HEAP_SIZE, type Heap, withHeap } from './heap.js';
-import { coreCount, runItems } from './threads.js';
+import { acquireHeap, HEAP_SIZE, type Heap, releaseHeap } from './heap.js';
+import { coreCount, type Join, type Progress, runItems, startItems } from './threads.js';
+
+/** Names an invocation for an error message, from the two numbers with which the kernel identifies its quad. */
+export type Describe = (first: number, second: number, lane: number) => string;
 
 export interface Job {
   readonly items: number;
@@ -25,10 +28,17 @@ export interface Job {
   readonly isSerial?: boolean;
   /** Writes the stage's settings at the word index `settings`, and any other data that the items read. */
   setUp(heap: Heap, settings: number): void;
-  /** Copies the results out of the heap. It is called even if the job has failed. */
-  collect?(heap: Heap): void;
-  /** Names an invocation for an error message, from the two numbers with which the kernel identifies its quad. */
-  describe(first: number, second: number, lane: number): string;
+  readonly describe: Describe;
+}
+
+/** A kernel with its buffers in the heap, which runs any number of rounds of items until it is closed. */
+export interface Session {
+  readonly heap: Heap;
+  run(items: number, progress?: Progress): void;
+  /** Like `run`, but other threads may work on the items while the caller prepares the next round. */
+  start(items: number): Join;
+  /** Copies the written buffers back, and releases the heap. */
+  close(): void;
 }
 
 export function writeWord(
@@ -68,33 +78,57 @@ export class Runner {
     if (resources !== this.binding.resources) this.binding = { resources, top: 0, token: {} };
   }
 
-  run(job: Job): void {
+  /** Runs a job in one round. `collect` copies its results out of the heap. */
+  run(job: Job, collect?: (heap: Heap) => void): void {
+    const session = this.open(job);
+    try {
+      session.run(job.items);
+      collect?.(session.heap);
+    } finally {
+      session.close();
+    }
+  }
+
+  /** `job.items` is the most that a round will have. */
+  open(job: Job): Session {
     const { kernel } = this;
     this.compiled ??= new WebAssembly.Module(kernel.bytes as BufferSource);
-    const module = this.compiled;
-    withHeap((heap) => {
-      this.uploadBuffers(heap);
-      const threads = [heap.take(kernel.threadSize)];
-      job.setUp(heap, kernel.settings / 4);
-      const wanted =
-        job.isSerial || kernel.printed.size > 0
-          ? 1
-          : Math.min(this.options.threads ?? Infinity, coreCount(), job.items);
-      while (threads.length < wanted && heap.top + 2 * kernel.threadSize < HEAP_SIZE)
-        threads.push(heap.take(kernel.threadSize));
-      heap.print = (site, frame, lanes) => this.print(heap, kernel.sites[site - 1], frame, lanes);
-      const { prepare, run } = heap.instance(module);
+    const heap = acquireHeap();
+    this.uploadBuffers(heap);
+    const threads = [heap.take(kernel.threadSize)];
+    job.setUp(heap, kernel.settings / 4);
+    const isSerial = job.isSerial || kernel.printed.size > 0;
+    const wanted = isSerial ? 1 : Math.min(this.options.threads ?? Infinity, coreCount(), job.items);
+    while (threads.length < wanted && heap.top + 2 * kernel.threadSize < HEAP_SIZE)
+      threads.push(heap.take(kernel.threadSize));
+    heap.print = (site, frame, lanes) => this.print(heap, kernel.sites[site - 1], frame, lanes);
+    const { prepare, run } = heap.instance(this.compiled);
+    const task = { module: this.compiled, memory: heap.memory };
+    const guarded = (work: () => void): void => {
       try {
-        prepare();
-        runItems({ module, memory: heap.memory, count: job.items }, run, threads);
+        work();
       } catch (error) {
         heap.owner = undefined;
         throw this.budgetError(heap, job) ?? error;
-      } finally {
-        this.binding.copyOut?.(this.shader.usage.written);
-        job.collect?.(heap);
       }
-    });
+    };
+    return {
+      heap,
+      run: (count, progress) =>
+        guarded(() => {
+          prepare();
+          runItems({ ...task, count }, run, threads, progress);
+        }),
+      start(count) {
+        prepare();
+        const join = startItems({ ...task, count }, run, threads);
+        return (progress) => guarded(() => join(progress));
+      },
+      close: () => {
+        this.binding.copyOut?.(this.shader.usage.written);
+        releaseHeap(heap);
+      },
+    };
   }
 
   private uploadBuffers(heap: Heap): void {

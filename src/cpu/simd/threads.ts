@@ -6,6 +6,12 @@ import { nodeCores, startNodeThread, type Thread } from './node-threads.js';
 
 export type Run = (thread: number, first: number, end: number) => void;
 
+/** Is told that all items before `end` are done, so that their results can be collected while others still run. */
+export type Progress = (end: number) => void;
+
+/** Does what is left of a task on the caller's thread, and waits for the other threads. */
+export type Join = (progress?: Progress) => void;
+
 export interface Task {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
@@ -15,19 +21,23 @@ export interface Task {
 /** A browser has shared memory only on a page that is cross-origin isolated. */
 export const HAS_SHARED_MEMORY = typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
 
-const [NEXT, BUSY, FAILED] = [0, 1, 2];
+/** The words that threads share. From `DONE` on, each chunk has a flag. */
+const [NEXT, BUSY, FAILED, DONE] = [0, 1, 2, 3];
 
 /**
  * The worker's message handler. It is source text so that no bundler or loader can change it. `grow(0)` updates the
  * worker's view of a memory that another thread has grown.
  */
-const LISTENER = `({ module, memory, count, chunk, thread, counters }) => {
+const LISTENER = `({ module, memory, count, start, chunk, thread, counters }) => {
   if (Atomics.load(counters, ${NEXT}) >= count) return;
   memory.grow(0);
   const { run } = new WebAssembly.Instance(module, { host: { memory, print() {} } }).exports;
   Atomics.add(counters, ${BUSY}, 1);
   try {
-    for (let first; (first = Atomics.add(counters, ${NEXT}, chunk)) < count; ) run(thread, first, Math.min(first + chunk, count));
+    for (let first; (first = Atomics.add(counters, ${NEXT}, chunk)) < count; ) {
+      run(thread, first, Math.min(first + chunk, count));
+      Atomics.store(counters, ${DONE} + (first - start) / chunk, 1);
+    }
   } catch {
     Atomics.store(counters, ${NEXT}, count);
     Atomics.store(counters, ${FAILED}, 1);
@@ -75,25 +85,43 @@ function waitForOthers(counters: Int32Array): void {
   }
 }
 
-function share(task: Task, run: Run, start: number, [own, ...others]: readonly number[]): void {
+/** Hands the items from `start` on to the other threads. */
+function share(task: Task, run: Run, start: number, [own, ...others]: readonly number[]): Join {
   const { count } = task;
-  const chunk = Math.ceil((count - start) / (CHUNKS_PER_THREAD * (others.length + 1)));
-  const counters = new Int32Array(new SharedArrayBuffer(12));
+  const chunks = CHUNKS_PER_THREAD * (others.length + 1);
+  const chunk = Math.ceil((count - start) / chunks);
+  const counters = new Int32Array(new SharedArrayBuffer(4 * (DONE + chunks + 1)));
   counters[NEXT] = start;
   for (const [i, helper] of recruit(others.length).entries())
-    helper.postMessage({ ...task, chunk, thread: others[i], counters });
-  try {
-    for (let first = Atomics.add(counters, NEXT, chunk); first < count; first = Atomics.add(counters, NEXT, chunk))
-      run(own, first, Math.min(first + chunk, count));
-  } finally {
-    Atomics.store(counters, NEXT, count);
-    waitForOthers(counters);
-  }
-  if (counters[FAILED]) throw new WebAssembly.RuntimeError('a thread has trapped');
+    helper.postMessage({ ...task, start, chunk, thread: others[i], counters });
+  return (progress) => {
+    let done = 0;
+    try {
+      for (let first = Atomics.add(counters, NEXT, chunk); first < count; first = Atomics.add(counters, NEXT, chunk)) {
+        run(own, first, Math.min(first + chunk, count));
+        counters[DONE + (first - start) / chunk] = 1;
+        while (Atomics.load(counters, DONE + done)) done++;
+        progress?.(Math.min(start + done * chunk, count));
+      }
+    } finally {
+      Atomics.store(counters, NEXT, count);
+      waitForOthers(counters);
+    }
+    if (counters[FAILED]) throw new WebAssembly.RuntimeError('a thread has trapped');
+  };
+}
+
+/**
+ * Starts a task that is known to be long, while the caller has other work. If no threads are running yet, nothing
+ * happens until the caller joins.
+ */
+export function startItems(task: Task, run: Run, threads: readonly number[]): Join {
+  if (threads.length > 1 && pool.length > 0) return share(task, run, 0, threads);
+  return (progress) => runItems(task, run, threads, progress);
 }
 
 /** Runs all items of a task. `threads` has the address of the private memory of each thread that may take part. */
-export function runItems(task: Task, run: Run, threads: readonly number[]): void {
+export function runItems(task: Task, run: Run, threads: readonly number[], progress?: Progress): void {
   const { count } = task;
   const began = performance.now();
   let done = 0;
@@ -101,12 +129,13 @@ export function runItems(task: Task, run: Run, threads: readonly number[]): void
     const elapsed = performance.now() - began;
     const left = done > 0 && elapsed > SAMPLE && count - done > 1 ? (elapsed * (count - done)) / done : 0;
     if (threads.length > 1 && left > WORTH_WAKING && (pool.length > 0 || missed + left > WORTH_STARTING)) {
-      share(task, run, done, threads);
+      share(task, run, done, threads)(progress);
       return;
     }
-    const end = threads.length > 1 ? Math.min(count, done + 1 + Math.min(done, count >> 4)) : count;
+    const end = Math.min(count, done + 1 + Math.min(done, count >> 4));
     run(threads[0], done, end);
     done = end;
+    progress?.(done);
   }
   const spent = performance.now() - began;
   if (threads.length > 1 && spent > 2 * WORTH_WAKING) missed += spent;

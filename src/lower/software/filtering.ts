@@ -7,11 +7,13 @@
  *   tap      which reads a texel or the border, and compares it
  */
 import { Op } from '../../ir/op.js';
+import type { IntrinsicRow } from '../../ir/opcodes/intrinsic-row.js';
+import { TEXEL_INTRINSICS } from '../../ir/opcodes/texel-intrinsics.js';
 import { F32, I32, U32 } from '../../ir/types.js';
-import { branch, Term, vector } from '../operations/term.js';
+import { branch, Term, valuesOf, vector } from '../operations/term.js';
 import { faceOf, intoFace, pastEdge } from './cubes.js';
 import { axesOf, decided, type Image, leading, toIndex, toXyz, when } from './image.js';
-import { hasMargin, Packing } from './image-tables.js';
+import { hasMargin, Packing, poolOf } from './image-tables.js';
 
 /** The operands of a `sample` or `gather`, already projected. */
 export type Lookup = { coord: Term; layer?: Term; compare?: Term; offset?: Term };
@@ -43,7 +45,9 @@ function locate(image: Image, { coord, layer, compare, offset }: Lookup): Point 
       .texture('unit')
       .eq(1)
       .pick(compare, compare.op(Op.clamp, 0, 1));
-  if (!image.isCube) return { coord, slice, offset: offset?.to(F32), compare: reference };
+  // Lookups with and without an offset share their routines, unless those are made for one image anyway.
+  const still = image.isSpecialized ? undefined : coord.like(0);
+  if (!image.isCube) return { coord, slice, offset: offset?.to(F32) ?? still, compare: reference };
   const face = faceOf(coord);
   const direction = intoFace(face, coord);
   const onFace = direction.swizzle(0, 1).div(direction.swizzle(2)).add(1).mul(0.5);
@@ -87,6 +91,8 @@ function footprint(image: Image, level: Term, { coord, offset }: Point, isLinear
 
 function compared(image: Image, texel: Term, reference: Term): Term {
   const [depth, [less, equal, greater]] = [texel.swizzle(0), image.sampler('outcomes').parts()];
+  if (decided(equal.eq(less))) return reference.gt(depth).pick(greater, less);
+  if (decided(equal.eq(greater))) return reference.lt(depth).pick(less, greater);
   return reference.lt(depth).pick(less, reference.gt(depth).pick(greater, equal));
 }
 
@@ -139,18 +145,22 @@ const blendAny = (a: Term, b: Term, weight: Term): Term => weight.eq(0).pick(a, 
 
 type Mix = typeof blend;
 
-/** Blends texels that are inside their level. `combine` gets the way to decode a stored texel, and to blend two. */
-function blendStored(
-  image: Image,
-  { compare }: Point,
-  combine: (packing: Packing, decode: (stored: Term) => Term, mix: Mix) => Term,
-): Term {
-  return image.byPacking((packing) => {
-    const unpack = (stored: Term): Term => image.unpacked(packing, stored);
-    if (!compare)
-      return image.completed(packing, combine(packing, unpack, packing === Packing.bytes ? blend : blendAny));
-    return combine(packing, (stored) => compared(image, image.completed(packing, unpack(stored)), compare), blend);
-  });
+/** How stored texels are blended: each is decoded, they are mixed in pairs, and the result is finished. */
+interface Blender {
+  readonly decode: (stored: Term) => Term;
+  readonly mix: Mix;
+  readonly finish: (mixed: Term) => Term;
+}
+
+function blenderFor(image: Image, packing: Packing, { compare }: Point): Blender {
+  const unpack = (stored: Term): Term => image.unpacked(packing, stored);
+  const complete = (unpacked: Term): Term => image.completed(packing, unpacked);
+  if (!compare) return { decode: unpack, mix: packing === Packing.bytes ? blend : blendAny, finish: complete };
+  return {
+    decode: (stored) => compared(image, complete(unpack(stored)), compare),
+    mix: blend,
+    finish: (share) => share,
+  };
 }
 
 /**
@@ -182,17 +192,27 @@ function bilinear(image: Image, level: Term, point: Point): Term {
   const [columns] = image.pitches(level).parts();
   const excess = image.int(-1).sub(image.constant(F32, ROUNDER).as(I32));
   const start = image.indexIn(level, [excess, excess, point.slice]);
-  return blendStored(image, point, (packing, decode, mix) => {
+  return image.byPacking((packing) => {
+    const { decode, mix, finish } = blenderFor(image, packing, point);
     // At the centre of a texel, rounding to even may give the second texel a weight of 1. That is exact only for bytes.
     const nearest = (position: Term): Term => (packing === Packing.bytes ? position : position.add(0.5).op(Op.floor));
     const corner = positions.map((position) => nearest(position).add(ROUNDER));
     const [alongX, alongY] = positions.map((position, axis) => position.sub(corner[axis].sub(ROUNDER)).add(0.5));
     const [x, y] = corner.map((sum) => sum.as(I32));
-    const row = y.mul(columns);
-    const [[a, b], [c, d]] = [start, start.add(columns)].map((first) =>
-      image.storedPair(packing, row.add(x.add(first))).map(decode),
-    );
-    return mix(mix(a, b, alongX), mix(c, d, alongX), alongY);
+    const index = y.mul(columns).add(x.add(start));
+    const blendSquare = (texels: readonly Term[]): Term => {
+      const [a, b, c, d] = texels.map(decode);
+      return finish(mix(mix(a, b, alongX), mix(c, d, alongX), alongY));
+    };
+    if (!image.isSpecialized || packing === Packing.words)
+      return blendSquare(
+        [index, index.add(columns)].flatMap((left) => [left, left.add(1)].map((at) => image.stored(packing, at))),
+      );
+    const apply = (row: IntrinsicRow, ...operands: Term[]): Term =>
+      new Term(x.b, x.b.intrinsic(row, valuesOf(operands)));
+    const square = apply(TEXEL_INTRINSICS.loadSquare, image.pointer(poolOf(image.type, packing), index), columns);
+    if (packing === Packing.float || point.compare) return blendSquare(square.parts());
+    return apply(TEXEL_INTRINSICS.blendBytes, square, alongX, alongY);
   });
 }
 
@@ -208,15 +228,18 @@ function anyFilter(image: Image, level: Term, point: Point, isLinear: Term): Ter
       ? when(
           isLinear,
           () => along([]),
-          () => first,
+          () => first.to(F32),
         )
       : first;
   };
   const slice = point.face ? point.slice.add(point.face) : point.slice;
   const inside = (): Term =>
-    blendStored(image, point, (packing, decode, mix) =>
-      filtered((indices) => decode(image.stored(packing, image.indexIn(level, toXyz(indices, slice)))), mix),
-    );
+    image.byPacking((packing) => {
+      const { decode, mix, finish } = blenderFor(image, packing, point);
+      return finish(
+        filtered((indices) => decode(image.stored(packing, image.indexIn(level, toXyz(indices, slice)))), mix),
+      );
+    });
   const mayLeave = point.face
     ? vector(...pairs)
         .as(U32)
@@ -308,7 +331,11 @@ export function sample(image: Image, lookup: Lookup, lod: () => Term): Term {
     const first = filter(image, { ...point, index, isLinear });
     if (!image.isFloat) return first;
     const blended = (): Term =>
-      blend(first, filter(image, { ...point, index: index.add(1), isLinear }), level.sub(low));
+      blend(
+        first,
+        filter(image, { ...point, index: index.add(1).min(image.texture('levels').sub(1)), isLinear }),
+        level.sub(low),
+      );
     const blends = isSet(image.sampler('mipmapLinear')).and(isMipmapped(image));
     return when(blends.and(level.gt(low)), blended, () => first);
   });

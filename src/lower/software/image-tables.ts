@@ -74,8 +74,6 @@ export interface Table {
   readonly name: string;
   readonly element: Type;
   readonly space: 'uniform' | 'storage';
-  /** If given, this is a view of that pool, in which an element is a texel together with the next. */
-  readonly pairsOf?: Table;
 }
 
 function tableOf(name: string, fields: Record<string, Type>): Table {

@@ -4,7 +4,7 @@ import { layoutOf } from '../../ir/layout.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
-import { componentCount, scalarOf } from '../../ir/type-queries.js';
+import { componentCount } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, I32, type ImageType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { callRoutine } from '../operations/routine.js';
@@ -77,8 +77,6 @@ export function when(test: Term, ifTrue: () => Term, ifFalse: () => Term): Term 
   return outcome === undefined ? branch(test, ifTrue, ifFalse) : (outcome ? ifTrue : ifFalse)();
 }
 
-const blockOf = ({ name, element }: Table): Type => structOf(name, [{ name: 'items', type: arrayOf(element, 0) }]);
-
 export class Image {
   constructor(
     readonly handle: Term,
@@ -118,7 +116,8 @@ export class Image {
       const outcome = operand?.type === BOOL ? decided(operand) : undefined;
       if (outcome !== undefined) named[key] = new Term(b, b.bool(outcome));
       else if (operand) args[key] = operand.inst;
-      if (operand && (outcome !== false || key in args)) kind.push(key);
+      if (outcome !== undefined) kind.push(`${key}_${outcome}`);
+      else if (operand && key === 'compare') kind.push('shadow');
     }
     for (const variable of origin?.variables ?? []) kind.push(`${b.module.variables.indexOf(variable)}`);
     const result = callRoutine(b, kind.filter(Boolean).join('_'), args, (...params) => {
@@ -183,12 +182,9 @@ export class Image {
     return this.load(poolOf(this.type, packing), index);
   }
 
-  /** A texel and the next, as their pool holds them. Only code of a known origin may use arrays that overlap. */
-  storedPair(packing: Packing, index: Term): Term[] {
-    const pool = poolOf(this.type, packing);
-    if (!this.origin || packing === Packing.words) return [index, index.add(1)].map((at) => this.load(pool, at));
-    const element = vectorOf(scalarOf(pool.element), 2);
-    return this.load({ ...pool, name: `${pool.name}_pairs`, element, pairsOf: pool }, index).parts();
+  /** Whether the code is for the engine `simd`, which is alone in knowing the state of its images. */
+  get isSpecialized(): boolean {
+    return this.origin !== undefined;
   }
 
   /** The channels of a stored texel, in a form that can be blended. With bytes, masks spare three shifts. */
@@ -249,20 +245,11 @@ export class Image {
   /** Emits a pointer to an element of a table, or to a part of one. The table is declared on first use. */
   pointer(table: Table, index: Term, part?: number): Term {
     const { b } = this.handle;
-    const { name, space } = table;
+    const { name, element, space } = table;
     let variable = b.module.variables.find((other) => ROLES.has(other) && other.decorations.block === name);
     if (!variable) {
-      const block = blockOf(table);
-      const layout = layoutOf(block, 'std430');
-      const [items] = layout.members ?? [];
-      const overlapped = { ...layout, members: [{ ...items, layout: { ...items.layout, stride: 4 } }] };
-      variable = b.module.addVariable(
-        name,
-        space,
-        block,
-        { block: name, layout: table.pairsOf ? overlapped : layout },
-        b.span,
-      );
+      const block = structOf(name, [{ name: 'items', type: arrayOf(element, 0) }]);
+      variable = b.module.addVariable(name, space, block, { block: name, layout: layoutOf(block, 'std430') }, b.span);
       ROLES.set(variable, table);
     }
     const item = b.access(b.access(variable.pointer, 0), index.inst);

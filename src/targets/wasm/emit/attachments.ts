@@ -5,7 +5,7 @@ import type { ColorOutput } from '../../../interface/color-outputs.js';
 import { saturate } from './arithmetic.js';
 import { Simd, ValueType, vectorAt } from './encoding.js';
 import { transpose } from './memory.js';
-import { Setting } from './records.js';
+import { Setting, SurfaceField, surfaceAt } from './records.js';
 import { type Emitter, LANES, type Word } from './word.js';
 
 /** The state of a draw that a kernel is specialized on. */
@@ -43,11 +43,26 @@ export class Attachments {
     private readonly pixel: () => Word,
   ) {}
 
+  /** Fills the row `y` and the next with blank pixels, in all attachments. */
+  blank(y: Word): void {
+    const { emitter, state } = this;
+    const pitch = this.setting(Setting.pitch);
+    const fill = (location: number, pixelSize: number): void => {
+      const [start] = this.rowsOf(location, pixelSize, y.mul(pitch));
+      const pixels = emitter.join(LANES.map((i) => this.setting(surfaceAt(location) + SurfaceField.blank + i)));
+      emitter.count(start, start.add(pitch.mul(2 * pixelSize)), 64, (at) => {
+        for (const i of LANES) emitter.storeVector(at, 16 * i, pixels);
+      });
+    };
+    if (state.depth) fill(-1, 4);
+    for (const [location, color] of state.colors.entries()) if (color) fill(location, color.isBytes ? 4 : 16);
+  }
+
   /** Returns those of `lanes` that pass the depth test. With `commits`, they write their depth. */
   testDepth(lanes: Word, depth: () => Word, commits: boolean): Word {
     if (!this.state.depth) return lanes;
     const { passes, writes } = this.state.depth;
-    const rows = this.rowsOf(Setting.depth, 4);
+    const rows = this.rowsOf(-1, 4);
     const [z, old] = [saturate(depth()), this.loadQuad(rows)];
     const outcomes = [z.flt(old), z.op(Simd.f32Eq, old), old.flt(z)].filter((_, i) => passes[i]);
     const passed = lanes.and(outcomes.reduce((a, b) => a.or(b), this.emitter.int(0)));
@@ -66,7 +81,7 @@ export class Attachments {
       const blended = blendFormula(blend, isBytes, arithmeticOf(this.emitter))({ src, src1, dst, constant });
       return src.map((channel, i) => channel && blended[i]);
     };
-    const rows = this.rowsOf(Setting.attachments + location, isBytes ? 4 : 16);
+    const rows = this.rowsOf(location, isBytes ? 4 : 16);
     if (isBytes) this.writeBytes(rows, colorOver, lanes, type.class === 'float');
     else this.writeWords(rows, colorOver, lanes);
   }
@@ -91,8 +106,8 @@ export class Attachments {
     for (const lane of LANES) emitter.storeVector(rows[lane >> 1], 16 * (lane & 1), pixels[lane]);
   }
 
-  private rowsOf(buffer: number, pixelSize: number): Word[] {
-    const first = this.setting(buffer).add(this.pixel().mul(pixelSize));
+  private rowsOf(location: number, pixelSize: number, pixel = this.pixel()): Word[] {
+    const first = this.setting(surfaceAt(location) + SurfaceField.address).add(pixel.mul(pixelSize));
     return [first, first.add(this.setting(Setting.pitch).mul(pixelSize))];
   }
 

@@ -16,7 +16,7 @@ import type { Code, Label } from './code.js';
 import { Simd, ValueType } from './encoding.js';
 import { assign, load } from './memory.js';
 import { scalarAt, wordCount } from './places.js';
-import { Setting, Span, TriangleField } from './records.js';
+import { Pair, Setting, Span, surfaceAt, TriangleField } from './records.js';
 import type { Driver, Fragments, Stage } from './stage.js';
 import type { Variables } from './variables.js';
 import { type Emitter, LANES, Word } from './word.js';
@@ -72,7 +72,7 @@ export class FragmentStage implements Stage, Fragments {
     private readonly usage: FragmentUsage,
     state: OutputState,
   ) {
-    this.settings = emitter.statics.take(4 * (Setting.attachments + state.colors.length));
+    this.settings = emitter.statics.take(4 * surfaceAt(state.colors.length));
     this.liveLanes = emitter.reserve(1);
     this.row = emitter.frame.take(4);
     const pixel = (): Word => this.y().mul(this.setting(Setting.pitch)).add(emitter.parameter(2));
@@ -183,7 +183,11 @@ export class FragmentStage implements Stage, Fragments {
     emitter.count(emitter.parameter(1), emitter.parameter(2), 1, (item) => {
       const pair = item.add(this.setting(Setting.firstPair));
       emitter.storeScalar(frame, this.row, pair.mul(2));
-      run(frame, this.setting(Setting.spans).add(pair.mul(4)), emitter.int(0));
+      const head = this.setting(Setting.pairs).add(pair.mul(4 * Pair.size));
+      emitter.code.unless(emitter.loadScalar(head, 4 * Pair.isBlank).eq(0).some, () =>
+        this.attachments.blank(pair.mul(2)),
+      );
+      run(frame, head, emitter.int(0));
     });
   }
 

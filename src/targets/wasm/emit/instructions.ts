@@ -17,6 +17,7 @@ import { assign, clear, load } from './memory.js';
 import { collective } from './neighbours.js';
 import { inFrame, isLarge, lengthOf, Memory, type MemoryRef, partAt, type Value } from './places.js';
 import type { Stage } from './stage.js';
+import { texelIntrinsic } from './texels.js';
 import type { Variables } from './variables.js';
 import type { Emitter, Word } from './word.js';
 
@@ -159,6 +160,8 @@ export class InstructionWriter {
         return this.discard();
       case Op.interpolateAtOffset:
         return this.interpolate(args[0], words[1]);
+      case Op.intrinsic:
+        return texelIntrinsic(inst, operands) ?? collective(inst, words, this.mask);
       case Op.print:
         return this.print(inst, words);
     }

@@ -56,7 +56,7 @@ function read(
 }
 
 /** Three or four words in a row are read as a vector, and so every area of memory has room to spare behind it. */
-function gather(place: MemoryRef, starts: readonly Start[], leaves: readonly Leaf[]): Word[] {
+export function gather(place: MemoryRef, starts: readonly Start[], leaves: readonly Leaf[]): Word[] {
   const words: Word[] = [];
   const addresses = starts.map(([address]) => address);
   while (words.length < leaves.length) {

@@ -31,6 +31,7 @@ const MOST_TO_INLINE = 8000;
 const CALL_SIZE = 20;
 
 function sizeOf(inst: Inst): number {
+  if (inst.op === Op.intrinsic) return CALL_SIZE;
   if (inst.op === Op.var) return countScalars(inst.pointee);
   if (hasTrait(inst.op, Trait.regroup) || inst.op === Op.access) return 0;
   return hasScalar(inst.type) ? countScalars(inst.type) : 1;

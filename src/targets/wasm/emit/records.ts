@@ -1,8 +1,8 @@
 /** What the host lays out in memory for a job of fragments. Each name is the index of a word in its record. */
 
 export enum Setting {
-  /** The address of a word for each pair of rows, which is to its first span what `next` is to the others. */
-  spans,
+  /** The address of a `Pair` for each pair of rows. */
+  pairs,
   /** The pair of rows that is the job's first item. */
   firstPair,
   /** Pixels from one row of an attachment to the next. A row has room to spare, and their number is even, so quads lie within. */
@@ -12,9 +12,27 @@ export enum Setting {
   rowShift,
   /** Four floats. */
   blendConstant,
-  /** The address of the depth buffer, and that of the attachment at each location. */
-  depth = blendConstant + 4,
-  attachments,
+  /** A `SurfaceField` record for the depth buffer, and then one for the attachment at each location. */
+  surfaces = blendConstant + 4,
+}
+
+export enum SurfaceField {
+  address,
+  /** Sixteen bytes of blank pixels. */
+  blank,
+  size = blank + 4,
+}
+
+/** The index of the record of the attachment at a location. That of the depth buffer has the location -1. */
+export const surfaceAt = (location: number): number => Setting.surfaces + SurfaceField.size * (location + 1);
+
+/** The head of the list of spans of a pair of rows. */
+export enum Pair {
+  /** As in a span. */
+  next,
+  /** Whether the rows must first be filled with blank pixels. */
+  isBlank,
+  size,
 }
 
 /** What a triangle covers of a pair of rows. */
