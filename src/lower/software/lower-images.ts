@@ -117,7 +117,7 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
 /** The state of what is bound to each image and sampler variable. Code for other variables reads it from the tables. */
 export type HandleStates = ReadonlyMap<Variable, HandleState>;
 
-export function lowerImages(module: Module, states: HandleStates, report: Reporter): boolean {
+function lowerImages(module: Module, states: HandleStates, report: Reporter): boolean {
   const takesHandles = functionsTaking(module, holdsHandles).length > 0;
   if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return false;
   const images = retypeHandles(module);
@@ -175,18 +175,14 @@ export function lowerImages(module: Module, states: HandleStates, report: Report
   return true;
 }
 
-const INLINE_HANDLE_POINTERS = inlineRequired((module) =>
-  functionsTaking(module, (type) => type.kind === 'pointer' && holdsHandles(type)),
-);
+export function lowerImagesFor(states: HandleStates): Pass {
+  return {
+    name: 'lower-images',
+    requires: inlineRequired((module) =>
+      functionsTaking(module, (type) => type.kind === 'pointer' && holdsHandles(type)),
+    ),
+    run: (module, _, report) => lowerImages(module, states, report),
+  };
+}
 
-export const LOWER_KNOWN_IMAGES: Pass<HandleStates> = {
-  name: 'lower-images',
-  requires: INLINE_HANDLE_POINTERS,
-  run: lowerImages,
-};
-
-export const LOWER_IMAGES: Pass = {
-  name: LOWER_KNOWN_IMAGES.name,
-  requires: INLINE_HANDLE_POINTERS,
-  run: (module, _, report) => lowerImages(module, new Map(), report),
-};
+export const LOWER_IMAGES: Pass = lowerImagesFor(new Map());
