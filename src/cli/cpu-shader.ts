@@ -33,7 +33,7 @@ export function addCpuFlags(command: Command): Command {
     .option('--texture <name=file.png>', 'give a texture or image; WxH gives a blank one', each(pair(required)))
     .addOption(new Option('--engine <name>', 'what runs the shader; simd by default').choices(['simd', 'interpreter']))
     .option('--threads <count>', 'the most threads to use; by default one a core', wholeNumber(1, 1024))
-    .option('--check', 'report indices out of bounds, unset variables and new NaNs')
+    .option('--check', 'report indices out of bounds, unset variables, new NaNs and data races')
     .option('--max-steps <count>', 'when a loop counts as endless', wholeNumber(1, Number.MAX_SAFE_INTEGER));
   return addCompileFlags(command, 'set a uniform or push constant, such as tint=1,0,0');
 }

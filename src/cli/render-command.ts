@@ -21,9 +21,10 @@ import {
 import { pngFrom } from './png.js';
 import { Progress } from './report.js';
 import { sizeFrom } from './textures.js';
+import { addValueTraceFlags, printTrace, type ValueTraceFlags } from './value-trace.js';
 
-interface Flags extends CpuFlags {
-  output: string;
+interface Flags extends CpuFlags, ValueTraceFlags {
+  output?: string;
   size?: [width: number, height: number];
   time?: number;
   frames?: number[];
@@ -53,11 +54,12 @@ export function addRenderCommand(program: Command): void {
     .command('render')
     .description('draw a fragment shader on the CPU, to a PNG file')
     .argument('<file>', "GLSL with main or Shadertoy's mainImage; WGSL or WESL; or SPIR-V")
-    .requiredOption('-o, --output <file.png>', 'with %d or %04d for the number of the frame; - for standard output')
+    .option('-o, --output <file.png>', 'with %d or %04d for the number of the frame; - for standard output')
     .option('--size <WxH>', 'in pixels; 640x360 by default', sizeFrom)
     .option('--time <seconds>', 'the time of frame 0', finiteNumber)
     .option('--frames <first..last>', 'a range of frames, or how many', framesFrom)
     .option('--fps <rate>', 'frames a second; 60 by default', rateFrom);
+  addValueTraceFlags(command, 'x,y', 'this pixel, from the top left').option('--json', 'print the trace as JSON');
   addCpuFlags(command).action(render);
 }
 
@@ -93,11 +95,14 @@ function frameUniforms(
 }
 
 async function render(path: string, flags: Flags): Promise<void> {
-  const { output, frames = [0], size = [640, 360], time = 0, fps = 60 } = flags;
+  const { output = '', frames = [0], size = [640, 360], time = 0, fps = 60 } = flags;
   const files = frames.map((frame) =>
     output.replace(FRAME_NUMBER, (_, digits = 0) => `${frame}`.padStart(+digits, '0')),
   );
-  if (output === '-') {
+  if (!output) {
+    if (!flags.trace) throw new OptionError('pass -o FILE.png for the picture, or --trace X,Y for one pixel');
+  } else if (output === '-') {
+    if (flags.trace) throw new OptionError('the trace goes to standard output, so -o must name a file');
     if (process.stdout.isTTY) throw new OptionError('a PNG is not text: pass the name of a file, or pipe it');
   } else if (extensionOf(output) !== 'png') throw new OptionError(`the output is a PNG, so ${output} must end in .png`);
   else if (files[0] === files[1])
@@ -105,7 +110,7 @@ async function render(path: string, flags: Flags): Promise<void> {
 
   const opened = await openShader(path, 'fragment', flags);
   const given = await bindingsFromFlags(opened, flags);
-  refuseToOverwrite(opened, files);
+  if (output) refuseToOverwrite(opened, files);
   const [width, height] = size;
   const progress = new Progress(frames.length);
   const unwritten: [string, Uint8Array][] = [];
@@ -113,6 +118,8 @@ async function render(path: string, flags: Flags): Promise<void> {
   try {
     for (const [i, frame] of frames.entries()) {
       const uniforms = { ...frameUniforms(opened, frame, { size, time, fps }, given.textures), ...given.uniforms };
+      await printTrace(opened.shader, flags, { ...given, width, height, uniforms, pixel: flags.trace ?? [] });
+      if (!output) continue;
       if (output !== '-') makeFolderFor(files[i]);
       const { data } = await blamingFlags(() => opened.shader.render({ ...given, width, height, uniforms }));
       const png = await pngFrom(width, height, data);

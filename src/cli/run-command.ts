@@ -19,12 +19,12 @@ import {
 } from './cpu-shader.js';
 import type { Content } from './overwriting.js';
 import { pngFrom } from './png.js';
+import { addValueTraceFlags, printTrace, type ValueTraceFlags } from './value-trace.js';
 
-interface Flags extends CpuFlags {
+interface Flags extends CpuFlags, ValueTraceFlags {
   groups?: number[];
   buffer?: Pair<string>[];
   save?: Pair<string>[];
-  json?: boolean;
 }
 
 function groupsFrom(text: string): number[] {
@@ -45,6 +45,7 @@ export function addRunCommand(program: Command): void {
       each(pair(required)),
     )
     .option('--json', 'print JSON');
+  addValueTraceFlags(command, 'x,y,z', 'this global invocation');
   addCpuFlags(command).action(run);
 }
 
@@ -85,6 +86,8 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (misnamed) throw new OptionError(`${misnamed.file}: images, and only images, are saved as .png`);
 
   const buffers = Object.fromEntries(bound.map((block) => [block.name, bytesOf(block)]));
+  await printTrace(opened.shader, flags, { ...given, buffers, groups, invocation: flags.trace ?? [] });
+  if (flags.trace && !flags.check && saves.length === 0) return;
   await blamingFlags(() => opened.shader.dispatch(groups, { ...given, buffers }));
 
   const outputs: [string, Content][] = [];
@@ -96,6 +99,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     }
   }
   await writeOutputs(outputs);
+  if (flags.trace) return;
   const shown = bound.filter(
     (one) => one.used && one.buffer.type === 'storage' && !saves.some(({ binding }) => binding === one),
   );

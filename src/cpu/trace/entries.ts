@@ -15,6 +15,7 @@ export interface TraceEntry {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  readonly lineText: string;
   /** The function that the line is in. */
   readonly function: string;
   /** The number of calls that are under way. It is 0 in the entry point. */

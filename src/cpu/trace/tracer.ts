@@ -18,7 +18,12 @@ export interface Request {
 /** Thrown to stop the shader once the trace is full. */
 class TraceIsFull extends Error {}
 
-function entryOf(probe: Probe, operands: Value[], { file, line, column }: Location, depth: number): TraceEntry {
+function entryOf(
+  probe: Probe,
+  operands: Value[],
+  { file, line, column, lineText }: Location,
+  depth: number,
+): TraceEntry {
   const { kind, functionName, path, typeName: type, operation } = probe;
   const value = probe.type && fromValue(operands.pop() as Value, probe.type);
   const subject = path
@@ -27,7 +32,7 @@ function entryOf(probe: Probe, operands: Value[], { file, line, column }: Locati
   const name = operation ? undefined : subject || undefined;
   const lead = operation ? `${describeOperation(operation, operands, subject)} gives` : name ? `${name} =` : kind;
   const text = value === undefined ? lead : `${lead} ${formatData(value)}`;
-  return { kind, file, line, column, function: functionName, depth, name, type, value, text };
+  return { kind, file, line, column, lineText, function: functionName, depth, name, type, value, text };
 }
 
 export class Tracer implements Observer {

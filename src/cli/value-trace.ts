@@ -1,0 +1,54 @@
+/** `--trace` of `tepui run` and `tepui render`: prints the values that one invocation or pixel computes. */
+import type { Command } from 'commander';
+import { type Shader, ShaderError, type Trace, type TraceEntry, type TraceOptions } from '../cpu/index.js';
+import { OptionError } from '../driver/options.js';
+import { refuse, wholeNumber } from './arguments.js';
+import { blamingFlags } from './cpu-shader.js';
+
+export interface ValueTraceFlags {
+  trace?: number[];
+  traceOperations?: boolean;
+  json?: boolean;
+}
+
+/** `axes` names the coordinates, such as `x,y`. */
+export function addValueTraceFlags(command: Command, axes: string, subject: string): Command {
+  const positionFrom = (text: string): number[] => {
+    const position = text.split(',').map(wholeNumber(0, 2 ** 32 - 1));
+    return position.length <= axes.split(',').length ? position : refuse(`Write ${axes}.`);
+  };
+  return command
+    .option(`--trace <${axes}>`, `print the values that each line computes for ${subject}`, positionFrom)
+    .option('--trace-operations', 'with --trace, also print each operation within an expression');
+}
+
+/** Spells as strings the numbers that JSON cannot hold. */
+function jsonValue(_: string, value: unknown): unknown {
+  return typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
+}
+
+const isSameLine = (a: TraceEntry, b: TraceEntry | undefined): boolean =>
+  a.line === b?.line && a.file === b.file && a.depth === b.depth;
+
+/** Prints a line of source each time that control comes to it, and its values below. Calls are indented. */
+function traceAsText({ invocations, isCutShort }: Trace): string {
+  const lines = invocations.flatMap(({ name, entries, isDrawn }) => [
+    `${name}${isDrawn === false && !isCutShort ? ', which is not drawn' : ''}:`,
+    ...entries.map((entry, i) => {
+      const { file, line, lineText, depth, text } = entry;
+      const indent = '  '.repeat(depth);
+      const source = `${indent}${file}:${line}: ${lineText.trim()}`.trimEnd();
+      return `${isSameLine(entry, entries[i - 1]) ? '' : `${source}\n`}${indent}    ${text}`;
+    }),
+  ]);
+  return [...lines, ...(isCutShort ? ['The trace is cut short here.'] : [])].join('\n');
+}
+
+/** Does nothing unless the flags ask for a trace. */
+export async function printTrace(shader: Shader, flags: ValueTraceFlags, options: TraceOptions): Promise<void> {
+  if (!flags.trace && flags.traceOperations) throw new OptionError('--trace-operations needs --trace');
+  if (!flags.trace) return;
+  const trace = await blamingFlags(() => shader.trace({ ...options, operations: flags.traceOperations }));
+  console.log(flags.json ? JSON.stringify(trace, jsonValue) : traceAsText(trace));
+  if (trace.errors.length > 0) throw new ShaderError(trace.errors);
+}
