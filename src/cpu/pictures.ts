@@ -20,7 +20,7 @@ export function withPictures<Result>(
   isBottomUp: boolean,
   action: (bindings: Bindings<TextureData>) => Result,
 ): Result {
-  const textures: Record<string, TextureData> = {};
+  const textures: Record<string, TextureData> = Object.create(null);
   const written: [PictureTexture, TextureData][] = [];
   for (const [key, given] of Object.entries(bindings.textures ?? {})) {
     if (!isPicture(given)) {
