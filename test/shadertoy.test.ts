@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { loadShader } from '../src/cpu/index.js';
-import { type CompileError, type CompileOptions, compile } from '../src/index.js';
+import { type CompileError, type CompileOptions, check, compile } from '../src/index.js';
 
 const toy = (body: string, head = '') => `${head}\nvoid mainImage(out vec4 color, in vec2 at) {\n  ${body}\n}`;
 const GRADIENT = 'color = vec4(at / iResolution.xy, iTime, 0.0);';
@@ -67,4 +67,13 @@ it.each([
   ['a directive', toy('', '#if HW_PERFORMANCE\n#error no\n#endif'), { line: 2, message: '#error no' }],
 ])("reports a fault in %s at the author's own line", (_, source, place) => {
   expect(firstError(source)).toMatchObject({ file: 'toy.glsl', ...place });
+});
+
+it.each([
+  ["the last '}'", toy(GRADIENT).slice(0, -2), "3: expected '}', found the end of the file"],
+  ["the '}' of an if", toy(`if (at.x > 1.0) { ${GRADIENT}`), "4: expected '}', found the end of the file"],
+  ["the '}' of an earlier function", toy('', 'void f() {'), '2: a function cannot be declared inside another'],
+  ["the last ';'", `${toy('')}\nfloat x`, "5: expected ';', found the end of the file"],
+])('gives one error, and none from the added main, for lack of %s', (_, source, error) => {
+  expect(check(source, { stage: 'fragment' }).map(({ line, message }) => `${line}: ${message}`)).toEqual([error]);
 });

@@ -5,10 +5,10 @@ import { numericTypeNamed } from '../interface/type-names.js';
 import { F64, type ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar } from '../ir/values.js';
 import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
-import { cellsOf } from '../reflect/cells.js';
+import { cellsOf, runtimeArrayOf } from '../reflect/cells.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { scalarFrom } from './arguments.js';
-import { bufferAsJson, bufferAsList, fromValues, runtimeArrayOf, wholeOf, zeroed } from './buffers.js';
+import { bufferAsJson, bufferAsList, fromValues, wholeOf, zeroed } from './buffers.js';
 import { isNpy, npyFrom, readNpy } from './npy.js';
 import { describeNonNumber, itemsByLine, TABLE_FORMATS } from './table.js';
 

@@ -5,7 +5,7 @@ import { glslTypeName, numericTypeNamed, type TypeNamer } from '../interface/typ
 import { wgslTypeName } from '../interface/wgsl-type-names.js';
 import type { ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
-import { cellsOf } from '../reflect/cells.js';
+import { cellsOf, runtimeArrayOf, scalarText } from '../reflect/cells.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
@@ -82,12 +82,6 @@ export function wholeOf(block: BufferBinding): UniformLocation {
   return { member: isBare(block) ? members[0] : { name, type: name, offset: 0, size, members }, offset: 0 };
 }
 
-/** Returns the offset and stride of the block's runtime-sized array, if it has one. */
-export function runtimeArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
-  const { offset = 0, array } = members.at(-1) ?? {};
-  return array?.[0]?.length === 0 ? { offset, stride: array[0].stride } : undefined;
-}
-
 /** Allocates a zeroed buffer for a block. `length` is the length of its runtime-sized array, if it has one. */
 export function zeroed(block: BufferBinding, length: number): DataView {
   const open = runtimeArrayOf(block);
@@ -114,15 +108,6 @@ export function fromValues(block: BufferBinding, value: unknown, defaultLength: 
 
 /** The contents of a buffer as a tree. Scalars are text, so that a float has only the digits that its type needs. */
 type Contents = string | Contents[] | Map<string, Contents>;
-
-function scalarText(value: Scalar, type: ScalarType): string {
-  if (type.class !== 'float' || !Number.isFinite(value)) return String(value);
-  const x = value as number;
-  let digits = 1;
-  while (digits < 17 && wrapper(type)(Number(x.toPrecision(digits))) !== x) digits++;
-  const text = Object.is(x, -0) ? '-0' : String(Number(x.toPrecision(digits)));
-  return /[.e]/.test(text) ? text : `${text}.0`;
-}
 
 function contentsAt(bytes: DataView, member: BlockMember, offset: number): Contents {
   if (member.array?.length) {

@@ -12,8 +12,9 @@ import { Trait } from './opcodes/traits.js';
 import { EXPLICIT_RULES } from './source-rules.js';
 import { swizzleLetters } from './swizzle.js';
 import { typeName } from './type-name.js';
+import { partType, scalarOf } from './type-queries.js';
 import { type AddressType, BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
-import { isZeroValue, type Value } from './values.js';
+import { fewestDigits, isZeroValue, type Value } from './values.js';
 
 export const FLAG_NAMES = [
   'precise',
@@ -61,9 +62,11 @@ function attributes(fields: object): string {
   return json === '{}' ? '' : ` ${json}`;
 }
 
-function numbers(value: Value): string {
-  if (typeof value === 'object') return `(${value.map(numbers).join(', ')})`;
-  return Object.is(value, -0) ? '-0' : `${value}`;
+function numbers(value: Value, type: Type): string {
+  if (typeof value === 'object') return `(${value.map((part, i) => numbers(part, partType(type, i))).join(', ')})`;
+  if (Object.is(value, -0)) return '-0';
+  const isExact = typeof value !== 'number' || Number.isSafeInteger(value);
+  return `${isExact ? value : fewestDigits(value, scalarOf(type))}`;
 }
 
 /** Returns a variable's decorations, with a standard layout abbreviated to the name of its packing. */
@@ -177,7 +180,9 @@ class Printer {
       const initial = required ? ' required' : initializer ? ` default @${this.overrideName(initializer)}` : '';
       const open = this.module.overrides.has(override) ? ` id ${specId}${implicitId ? ' implicit' : ''}${initial}` : '';
       const origin = formula ? ` from ${Op[formula.op]} ${operands?.join(', ')}` : open;
-      this.declarations.push(`override @${this.globals.of(override, name)}: ${type.name} = ${numbers(value)}${origin}`);
+      this.declarations.push(
+        `override @${this.globals.of(override, name)}: ${type.name} = ${numbers(value, type)}${origin}`,
+      );
     }
     return this.globals.of(override, override.name);
   }
@@ -259,7 +264,7 @@ class Printer {
   }
 
   private constant(type: Type, value: Value): string {
-    const text = numbers(value);
+    const text = numbers(value, type);
     if (typeof value === 'object') return this.type(type) + (isZeroValue(value) ? '()' : text);
     if (type === BOOL || type === I32) return text;
     if (type === U32) return `${text}u`;

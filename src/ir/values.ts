@@ -38,6 +38,15 @@ const WRAPPERS: Record<string, (x: never) => Scalar> = {
   f64: (x: number) => x,
 };
 
+/** The number with the fewest decimal digits that rounds to `x` in a float type, such as 0.45 for 0.44999998807907104. */
+export function fewestDigits(x: number, type: ScalarType): number {
+  if (x === 0 || !Number.isFinite(x)) return x;
+  const round = wrapper(type);
+  let digits = 1;
+  while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
+  return Number(x.toPrecision(digits));
+}
+
 /** The value of any type in which every scalar is `n`: `true` for a bool unless `n` is 0. */
 export function filledWith(type: Type, n: number): Value {
   if (type.kind === 'scalar' || type.kind === 'atomic') {

@@ -24,6 +24,20 @@ describe('the text form', () => {
     }
   });
 
+  it('prints a float with the fewest digits that read back as it', () => {
+    const text = `stage fragment
+global @a: private f32 = 0.45
+global @b: private vec4<f32> = vec4<f32>(0.1, 1.0000001, 3.4028235e+38, 4294967296)
+global @c: private vec2<f16> = vec2<f16>(0.1, 1.001)
+global @d: private f64 = f64(0.44999998807907104)
+
+entry @main() {
+  return
+}
+`;
+    expect(roundTrip(text)).toBe(text);
+  });
+
   it('keeps every kind of type, constant and immediate', () => {
     const text = `stage fragment {"earlyFragmentTests":true}
 override @N: u32 = 4 id 3
@@ -43,7 +57,7 @@ entry @main() {
   print "%f \\"done\\"" %3
   return
 }
-`.replace('(1e-7,', `(${Math.fround(1e-7)},`);
+`;
     expect(roundTrip(text)).toBe(text);
   });
 

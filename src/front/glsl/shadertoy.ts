@@ -106,7 +106,7 @@ function complete(input: Preprocessed, entry: Word, diagnostics: Diagnostics): P
     END,
   ];
 
-  const all = head.concat(tokens.slice(0, -1), tail);
+  const all = head.concat(tokens, tail);
   const isAdded = (i: number): boolean => i < head.length || i >= all.length - tail.length;
   return {
     ...input,

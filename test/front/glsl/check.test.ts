@@ -184,3 +184,20 @@ void main() { tile[tile.length() - 1] = 0.0; }`;
     expect(lowerLeft('#version 330\nlayout(set = 0, binding = 0) uniform texture2D t;')).toBeUndefined();
   });
 });
+
+describe("a missing ';'", () => {
+  test.each([
+    ['a declaration', 'void main() {\n  float a = 1.0\n\n  float b = a;\n}', '3:16'],
+    ['an expression before a comment', 'void main() {\n  gl_FragDepth = 1.0 // far\n}', '3:21'],
+    ['a macro', '#define PI 3.14159265\nfloat a = PI /* about */\nvoid main() {}', '3:13'],
+    ['a call of a macro', '#define F(x) x\nfloat a = F(1.0)\r\nvoid main() {}', '3:17'],
+    ['a return', 'void main() {\n  return\n}', '3:9'],
+    ['a member', 'struct S {\n  float x\n};\nvoid main() {}', '3:10'],
+    ['a struct', 'struct S { float x; }\n\nvoid main() {}', '2:22'],
+    ['a block', 'uniform B { float x; }\n\nvoid main() {}', '2:23'],
+    ['a layout', 'layout(early_fragment_tests) in\n\nvoid main() {}', '2:32'],
+    ['a token that does not belong', 'float a = (1.0) );\nvoid main() {}', '2:17'],
+  ])('is marked on the line of %s', (_, source, place) => {
+    expect(errorsOf(`#version 450\n${source}`)).toEqual([expect.stringMatching(`^s0:${place} expected ';'`)]);
+  });
+});

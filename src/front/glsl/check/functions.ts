@@ -63,8 +63,10 @@ export function declareFunction(
   const name = word.text;
   c.checkName(head);
   c.checkNotBlockName(head);
-  if (c.scopes.depth > 0 && (defines || c.has('120 es100')))
-    c.fail(span, 'a function cannot be declared inside another');
+  // Each later function would get the same error.
+  if (c.scopes.depth > 0 && defines)
+    c.program.diagnostics.fatal(span, 'a function cannot be declared inside another', "a '}' may be missing above");
+  if (c.scopes.depth > 0 && c.has('120 es100')) c.fail(span, 'a function cannot be declared inside another');
   const other = c.scopes.find(word);
   if (other && (other.kind === 'struct' || c.has('120 es100')))
     c.fail(span, `'${name}' is already declared in this scope`);

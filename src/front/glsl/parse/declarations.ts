@@ -149,7 +149,7 @@ function parseMembers(p: Parser): Declarator[] {
     const type = parseType(p, 'a struct or block');
     do members.push(parseDeclarator(p, qualifiers, type));
     while (p.accept(Tok.comma));
-    p.expect(Tok.semicolon, "';'");
+    p.expectSemicolon();
   }
   p.ascend();
   return members;
@@ -185,10 +185,21 @@ function parseParameters(p: Parser): ParameterDeclarator[] {
   return parameters;
 }
 
+/** Whether the members of a struct or block have just ended, and the next declaration has already begun. */
+function lacksSemicolon(p: Parser): boolean {
+  return p.peek(-1).kind === Tok.rightBrace && !p.at(Tok.identifier) && p.endOfPreviousLine() !== undefined;
+}
+
 function parseBlock(p: Parser, q: Qualifiers): void {
   const name = p.name();
   const members = parseMembers(p);
-  declareBlock(p.c, q, name, members, p.at(Tok.semicolon) ? undefined : parseDeclarator(p, q, I32));
+  declareBlock(
+    p.c,
+    q,
+    name,
+    members,
+    p.at(Tok.semicolon) || lacksSemicolon(p) ? undefined : parseDeclarator(p, q, I32),
+  );
 }
 
 function parseVariables(p: Parser, q: Qualifiers, type: Type, out: Statement[]): void {
@@ -210,6 +221,7 @@ export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | un
     if (!q.precision) p.unexpected("'lowp', 'mediump' or 'highp'");
     setDefaultPrecision(c, q, parseType(p));
   } else if (qualified && p.at(Tok.semicolon)) declareDefaults(c, q);
+  else if (q.layout && p.word.text === 'void') p.expectSemicolon();
   else if (afterName === Tok.leftBrace) parseBlock(p, q);
   else if (afterName === Tok.semicolon && q.storage === 'buffer' && q.layout?.buffer_reference)
     c.references.declare(c, p.name());
@@ -225,11 +237,11 @@ export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | un
       const defines = p.at(Tok.leftBrace);
       const fn = declareFunction(c, head, parameters, defines);
       if (defines) return { fn, parameters, span: head.span };
-    } else if (!p.at(Tok.semicolon)) parseVariables(p, q, type, out);
+    } else if (!p.at(Tok.semicolon) && !lacksSemicolon(p)) parseVariables(p, q, type, out);
     else if (type.kind === 'atomic') placeCounter(c, q, 0, span);
     else if (type.kind === 'struct' && q.precision) c.error(q.span, 'a struct cannot have a precision');
     else if (type.kind === 'array' && type.length === 0) c.require('110', span, 'an array with no length');
   }
-  p.expect(Tok.semicolon, "';'");
+  p.expectSemicolon();
   return undefined;
 }

@@ -77,6 +77,34 @@ export class Parser {
     if (!this.accept(kind)) this.unexpected(what);
   }
 
+  /** A `;` that is missing at the end of a line is reported there, and not at the next token, which may be far below. */
+  expectSemicolon(): void {
+    if (this.accept(Tok.semicolon)) return;
+    const end = this.at(Tok.invalid) || this.at(Tok.reserved) ? undefined : this.endOfPreviousLine();
+    if (end === undefined) this.unexpected("';'");
+    this.c.fail(end, `expected ';', found ${describe(this.word)}`);
+  }
+
+  /** Where the previous token ends, if it is the last of its line. This is slow, and meant for errors. */
+  endOfPreviousLine(): Span | undefined {
+    const { sources } = this.c.program.diagnostics;
+    const span = this.spans[this.position - 1];
+    const [previous, current] = [sources.locate(span), sources.locate(this.span)];
+    if (this.word !== END && previous.line === current.line && previous.file === current.file) return undefined;
+    // A token from a macro has the span of the macro's name, so the line tells where the code ends.
+    return span + previous.lineText.slice(previous.column - 1).replace(/\s*\/[/*].*/, '').length;
+  }
+
+  /**
+   * At the end of the author's tokens, goes on to those that tepui has added, such as Shadertoy's `main`. After an error
+   * it does not, since they could only repeat that error.
+   */
+  enterEpilogue(): boolean {
+    if (this.position === this.tokens.length - 1 || this.c.program.diagnostics.failed) return false;
+    this.word = this.tokens[++this.position];
+    return true;
+  }
+
   expectText(text: string): void {
     if (this.word.text !== text) this.unexpected(`'${text}'`);
     this.advance();

@@ -108,14 +108,15 @@ function parseSimple(p: Parser, out: Statement[]): void {
   }
   const span = p.span;
   if (!p.at(Tok.semicolon)) out.push({ kind: 'evaluate', span, value: parseExpression(p) });
-  p.expect(Tok.semicolon, "';'");
+  p.expectSemicolon();
 }
 
 function parseJump(p: Parser, span: Span): Statement {
   const { c } = p;
   const { kind, text } = p.advance();
   let statement: Statement;
-  if (kind === Tok.return) statement = returnStatement(c, p.at(Tok.semicolon) ? undefined : parseExpression(p), span);
+  const hasValue = !p.at(Tok.semicolon) && !p.at(Tok.rightBrace);
+  if (kind === Tok.return) statement = returnStatement(c, hasValue ? parseExpression(p) : undefined, span);
   else if (kind === Tok.break || kind === Tok.continue) {
     if ((kind === Tok.break ? p.breakables : p.loops) === 0)
       c.error(span, `'${text}' belongs in a loop${kind === Tok.break ? ' or a switch' : ''}`);
@@ -124,7 +125,7 @@ function parseJump(p: Parser, span: Span): Statement {
     c.require('fragment', span, `'${text}'`);
     statement = { kind: text === 'demote' ? text : 'discard', span };
   }
-  p.expect(Tok.semicolon, "';'");
+  p.expectSemicolon();
   return statement;
 }
 
@@ -164,7 +165,7 @@ function parseLoopHead(p: Parser, out: Statement[]): { condition?: Expr; step?: 
   p.expect(Tok.leftParen, "'('");
   if (isFor) parseSimple(p, out);
   const condition = isFor && p.at(Tok.semicolon) ? undefined : parseLoopCondition(p, out);
-  if (isFor) p.expect(Tok.semicolon, "';'");
+  if (isFor) p.expectSemicolon();
   const step = isFor && !p.at(Tok.rightParen) ? parseExpression(p) : undefined;
   p.expect(Tok.rightParen, "')'");
   return { condition, step };
@@ -200,7 +201,7 @@ function parseDoWhile(p: Parser, span: Span, hint: Hint): Statement {
   const body = inLoop(p, () => parseScoped(p));
   p.expect(Tok.while, "'while'");
   const condition = parseCondition(p);
-  p.expect(Tok.semicolon, "';'");
+  p.expectSemicolon();
   return { kind: 'loop', span, condition, testsFirst: false, body, step: undefined, hint };
 }
 

@@ -35,7 +35,7 @@ export function parseUnit(input: Preprocessed, program: Program): Unit {
   const c = new Checker(program, language, input.words.all, enablesAdded);
   const p = new Parser(input, c);
   const start = p.span;
-  for (p.applyExtensions(); !p.at(Tok.end); p.applyExtensions()) {
+  for (p.applyExtensions(); !p.at(Tok.end) || p.enterEpilogue(); p.applyExtensions()) {
     p.attempt(parseGlobal, undefined, skipStatement);
     endFunction(c);
     reportWriteonlyReads(c);

@@ -29,7 +29,7 @@ export interface ExtensionChange {
 export interface Preprocessed {
   readonly language: Language;
   readonly words: Words;
-  /** The tokens, ending with `END`. */
+  /** The tokens, ending with `END`. If tepui adds an epilogue, another `END` parts it from the author's tokens. */
   readonly tokens: readonly Word[];
   readonly spans: ArrayLike<Span>;
   readonly extensionChanges: readonly ExtensionChange[];

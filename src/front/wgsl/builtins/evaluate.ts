@@ -4,7 +4,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isDefined } from '../../../ir/opcodes/table.js';
 import * as Ir from '../../../ir/types.js';
-import { isFiniteValue, type Value } from '../../../ir/values.js';
+import { fewestDigits, isFiniteValue, type Value } from '../../../ir/values.js';
 import type { Recipe } from '../../shared/recipes.js';
 import { ScratchModule } from '../../shared/scratch-module.js';
 import { scalarOf, typeName } from '../types/queries.js';
@@ -58,9 +58,7 @@ function holderOf(type: Type): Ir.Type {
 function spell(value: Value): string {
   if (typeof value === 'object') return `(${value.map(spell).join(', ')})`;
   if (typeof value !== 'number' || Math.fround(value) !== value || Number.isSafeInteger(value)) return String(value);
-  let digits = 1;
-  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  return String(Number(value.toPrecision(digits)));
+  return String(fewestDigits(value, Ir.F32));
 }
 
 function spellCall(name: string, args: readonly Value[]): string {
