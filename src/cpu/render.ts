@@ -10,6 +10,7 @@ import { Op } from '../ir/op.js';
 import { countScalars } from '../ir/type-queries.js';
 import { F32, type Type, VOID, vectorOf } from '../ir/types.js';
 import type { Scalar } from '../ir/values.js';
+import { LARGEST_SIDE } from '../targets/wasm/emit/records.js';
 import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings } from './bindings.js';
 import { type BlendOptions, blendsOf } from './blend-options.js';
@@ -81,7 +82,7 @@ export interface Picture {
   readonly depth: Float32Array | undefined;
 }
 
-export const LARGEST_SIDE = 16384;
+export { LARGEST_SIDE };
 
 /** The corners of the picture, in the directions of `gl_FragCoord`. */
 const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);

@@ -12,7 +12,10 @@ import type { Heap } from './heap.js';
 import type { Job, Runner, Session } from './runner.js';
 import { type Source, SpanList } from './span-list.js';
 import type { Surfaces } from './surfaces.js';
-import type { Join } from './threads.js';
+
+/** The words of records in a round. Those of a short one fit in a processor's cache. */
+const SHORT_ROUND = 2 ** 16;
+const LONG_ROUND = 2 ** 20;
 
 export class FragmentJob implements FragmentSink, Job {
   /** The pairs of rows. */
@@ -21,7 +24,7 @@ export class FragmentJob implements FragmentSink, Job {
   private settings = 0;
   /** The list that is being written, and the one that may be being drawn. */
   private lists: SpanList[] = [];
-  private join: Join | undefined;
+  private join: (() => void) | undefined;
 
   constructor(
     private readonly runner: Runner,
@@ -68,7 +71,8 @@ export class FragmentJob implements FragmentSink, Job {
     const { framebuffer } = this;
     this.settings = settings;
     this.surfaces.setUp(heap, settings);
-    this.lists = [0, 1].map(() => new SpanList(heap, this.items, this.sources));
+    const words = this.runner.kernel.skipsHidden ? LONG_ROUND : SHORT_ROUND;
+    this.lists = [0, 1].map(() => new SpanList(heap, this.items, this.sources, words));
     heap.floats.set(framebuffer.blendConstant ?? [0, 0, 0, 0], settings + Setting.blendConstant);
     heap.floats.set(fragCoordRows(framebuffer, this.modes), settings + Setting.rowScale);
   }

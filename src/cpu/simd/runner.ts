@@ -17,7 +17,7 @@ import { ShaderError } from '../shader-error.js';
 import type { Usage } from '../usage.js';
 import { type CopyOut, copyIn } from './buffers.js';
 import { acquireHeap, HEAP_SIZE, type Heap, releaseHeap } from './heap.js';
-import { coreCount, type Join, type Progress, runItems, startItems } from './threads.js';
+import { coreCount, type Progress, runItems, startItems } from './threads.js';
 
 /** Names an invocation for an error message, from the two numbers with which the kernel identifies its quad. */
 export type Describe = (first: number, second: number, lane: number) => string;
@@ -36,7 +36,7 @@ export interface Session {
   readonly heap: Heap;
   run(items: number, progress?: Progress): void;
   /** Like `run`, but other threads may work on the items while the caller prepares the next round. */
-  start(items: number): Join;
+  start(items: number): () => void;
   /** Copies the written buffers back, and releases the heap. */
   close(): void;
 }
@@ -122,7 +122,7 @@ export class Runner {
       start(count) {
         prepare();
         const join = startItems({ ...task, count }, run, threads);
-        return (progress) => guarded(() => join(progress));
+        return () => guarded(join);
       },
       close: () => {
         this.binding.copyOut?.(this.shader.usage.written);

@@ -12,8 +12,6 @@ import type { Heap } from './heap.js';
 import type { Variant } from './kernels.js';
 import { writeWord } from './runner.js';
 
-/** A list is full once its records exceed this many words, which still fit in a processor's cache. */
-const MOST_WORDS = 2 ** 16;
 /** The start of a row that has no covered pixel. */
 const NO_START = 0xffff;
 
@@ -49,11 +47,10 @@ export class SpanList {
     private readonly heap: Heap,
     pairs: number,
     private readonly sources: readonly Source[],
+    /** The list is full once its records exceed this many words. */
+    words: number,
   ) {
-    const [room, largest] = [
-      Pair.size * pairs + MOST_WORDS,
-      TriangleField.inputs + 3 * sources.length + Span.size * pairs,
-    ];
+    const [room, largest] = [Pair.size * pairs + words, TriangleField.inputs + 3 * sources.length + Span.size * pairs];
     this.address = heap.take(4 * (room + largest));
     this.limit = this.address / 4 + room;
     this.tails = new Int32Array(pairs);

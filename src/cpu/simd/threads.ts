@@ -10,7 +10,7 @@ export type Run = (thread: number, first: number, end: number) => void;
 export type Progress = (end: number) => void;
 
 /** Does what is left of a task on the caller's thread, and waits for the other threads. */
-export type Join = (progress?: Progress) => void;
+type Join = (progress?: Progress) => void;
 
 export interface Task {
   readonly module: WebAssembly.Module;
@@ -112,12 +112,17 @@ function share(task: Task, run: Run, start: number, [own, ...others]: readonly n
 }
 
 /**
- * Starts a task that is known to be long, while the caller has other work. If no threads are running yet, nothing
- * happens until the caller joins.
+ * Starts one of many tasks, while the caller has other work. Without other threads, nothing happens until the caller
+ * joins.
  */
 export function startItems(task: Task, run: Run, threads: readonly number[]): Join {
-  if (threads.length > 1 && pool.length > 0) return share(task, run, 0, threads);
-  return (progress) => runItems(task, run, threads, progress);
+  if (threads.length === 1) return () => run(threads[0], 0, task.count);
+  if (pool.length > 0 || missed > WORTH_STARTING) return share(task, run, 0, threads);
+  return () => {
+    const began = performance.now();
+    run(threads[0], 0, task.count);
+    missed += performance.now() - began;
+  };
 }
 
 /** Runs all items of a task. `threads` has the address of the private memory of each thread that may take part. */

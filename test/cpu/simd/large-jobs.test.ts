@@ -59,6 +59,8 @@ describe('a large picture', () => {
     vec4 lookUp(vec2 at) { if (at.x > 2.5 && at.y > 2) discard; return texture(map, at); }
     void main() { color = lookUp(uv) + lookUp(uv.yx * 3) + vec4(dFdx(uv.x * uv.y), corner, 0, 0); }`;
   const position = [1, 2, 0.5, 31, 5, -0.5, 7, 30, 0, 30, 29, 0, 2, 9, 0.2, 21, 0, 0.1];
+  // The first triangle is drawn again at the same depth.
+  position.push(...position.slice(0, 9));
   const map = {
     ...{
       width: 2,
@@ -69,18 +71,25 @@ describe('a large picture', () => {
     sampler: { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' },
   } as const;
 
-  it('agrees with a small one', async () => {
-    const shader = loadShader({ vertex, fragment }, { engine: 'simd', dialect: 'opengl' });
-    const corner = async (side: number): Promise<number[]> => {
-      const { data } = await shader.render({
-        ...{ width: side, height: side, convention: 'vulkan', format: 'float', depthTest: 'less' },
-        ...{ attributes: { position: position.map((x, i) => (i % 3 === 2 ? x / 2 + 0.5 : x)) } },
-        ...{ uniforms: { scale: 2 / side }, textures: { map }, blend: { color: { dstFactor: 'one' } } },
-      });
-      return [...ramp(32)].flatMap((y) => [...data.subarray(4 * side * y, 4 * (side * y + 32))]);
-    };
-    const [small, large] = [await corner(32), await corner(256)];
-    expect(new Set(small).size).toBeGreaterThan(500);
-    expect(large).toEqual(small.map((x) => expect.closeTo(x, 4)));
-  });
+  const blended = { fragment, blend: { color: { dstFactor: 'one' } }, depthTest: 'less' } as const;
+  // With no discard or blending, a costly shader runs only for the fragments that end up visible.
+  const opaque = { fragment: fragment.replace('discard', 'at = sin(at) + cos(at.yx) + tan(at)') };
+
+  it.each([blended, { ...opaque, depthTest: 'less' }, { ...opaque, depthTest: 'less-equal' }] as const)(
+    'agrees with a small one, case %#',
+    async ({ fragment, ...state }) => {
+      const shader = loadShader({ vertex, fragment }, { engine: 'simd', dialect: 'opengl' });
+      const corner = async (side: number): Promise<number[]> => {
+        const { data } = await shader.render({
+          ...{ width: side, height: side, convention: 'vulkan', format: 'float', ...state },
+          ...{ attributes: { position: position.map((x, i) => (i % 3 === 2 ? x / 2 + 0.5 : x)) } },
+          ...{ uniforms: { scale: 2 / side }, textures: { map } },
+        });
+        return [...ramp(32)].flatMap((y) => [...data.subarray(4 * side * y, 4 * (side * y + 32))]);
+      };
+      const [small, large] = [await corner(32), await corner(256)];
+      expect(new Set(small).size).toBeGreaterThan(500);
+      expect(large).toEqual(small.map((x) => expect.closeTo(x, 4)));
+    },
+  );
 });

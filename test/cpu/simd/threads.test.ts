@@ -63,21 +63,24 @@ describe('threads', () => {
     await expect(run).rejects.toThrow('in invocation (4, 0, 0)');
   });
 
-  it('draw triangles in their order', async () => {
-    caller.isIdle = true;
-    const vertex = `#version 330
+  it.each([90, 3000])(
+    'draw the triangles of %i vertices in their order, however many rounds that takes',
+    async (vertexCount) => {
+      caller.isIdle = true;
+      const vertex = `#version 330
       flat out int layer;
       void main() {
         layer = gl_VertexID / 3;
         gl_Position = vec4(ivec2(gl_VertexID * 7 % 11, gl_VertexID * 5 % 13) - 5, 0, 4);
       }`;
-    const fragment = '#version 330\nflat in int layer; out int color; void main() { color = layer; }';
-    const draw = (threads: number) =>
-      loadShader({ vertex, fragment }, { threads, engine: 'simd' }).render({ width: 99, height: 301, vertexCount: 90 });
-    const [alone, together] = [(await draw(1)).data, (await draw(2)).data];
-    expect(new Set(alone).size).toBeGreaterThan(10);
-    expect(Buffer.from(together.buffer).equals(Buffer.from(alone.buffer))).toBe(true);
-  });
+      const fragment = '#version 330\nflat in int layer; out int color; void main() { color = layer; }';
+      const draw = (threads: number) =>
+        loadShader({ vertex, fragment }, { threads, engine: 'simd' }).render({ width: 99, height: 301, vertexCount });
+      const [alone, together] = [(await draw(1)).data, (await draw(2)).data];
+      expect(new Set(alone).size).toBeGreaterThan(10);
+      expect(Buffer.from(together.buffer).equals(Buffer.from(alone.buffer))).toBe(true);
+    },
+  );
 });
 
 describe('where there is less', () => {

@@ -13,13 +13,14 @@ import { Op } from '../../../ir/op.js';
 import type { Varying } from '../../../ir/types.js';
 import { Attachments, type OutputState } from './attachments.js';
 import type { Code, Label } from './code.js';
-import { Simd, ValueType } from './encoding.js';
+import { Simd } from './encoding.js';
 import { assign, load } from './memory.js';
 import { scalarAt, wordCount } from './places.js';
-import { Pair, Setting, Span, surfaceAt, TriangleField } from './records.js';
+import { LARGEST_SIDE, Pair, Setting, surfaceAt, TriangleField } from './records.js';
+import { QUAD_WIDTH, Spans } from './spans.js';
 import type { Driver, Fragments, Stage } from './stage.js';
 import type { Variables } from './variables.js';
-import { type Emitter, LANES, Word } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
 /** What the shader does, as far as it decides which fragments must run. */
 export interface FragmentUsage {
@@ -27,9 +28,12 @@ export interface FragmentUsage {
   readonly needsQuads: boolean;
   /** Fragments that fail the depth test need not run, or must not. */
   readonly testsEarly: boolean;
+  readonly hasEffects: boolean;
+  readonly dependsOnInvocation: boolean;
 }
 
-const PLANES = [0, 3, 6].map((plane) => TriangleField.weights + plane).concat(TriangleField.depth);
+/** The bytes of a word for each pixel in two rows of the widest picture. */
+const TWO_ROWS = 8 * (LARGEST_SIDE + 8);
 
 const COMPUTED: readonly (Builtin | undefined)[] = [
   'fragCoord',
@@ -54,12 +58,14 @@ type Interpolator = (input: Variable) => Word[];
 
 export class FragmentStage implements Stage, Fragments {
   readonly settings: number;
-  readonly stride = 2;
+  readonly stride = QUAD_WIDTH;
   readonly fragments: Fragments = this;
   private readonly attachments: Attachments;
-  /** The offsets in the frame of the mask of live lanes, and of the first row of the quad. */
+  private readonly spans: Spans;
+  /** The offset in the frame of the mask of live lanes. */
   private readonly liveLanes: number;
-  private readonly row: number;
+  /** If the depth is settled for all spans before any is shaded: the offset in the frame of each pixel's winning span. */
+  readonly winners: number | undefined;
   /** What the entry point has computed as the quad started. */
   private started: { readonly code: Code; readonly covered: Word; readonly interpolate: Interpolator } | undefined;
   /** Where each input starts in a triangle's record. */
@@ -71,11 +77,13 @@ export class FragmentStage implements Stage, Fragments {
     private readonly variables: Variables,
     private readonly usage: FragmentUsage,
     state: OutputState,
+    isCostly: boolean,
   ) {
     this.settings = emitter.statics.take(4 * surfaceAt(state.colors.length));
     this.liveLanes = emitter.reserve(1);
-    this.row = emitter.frame.take(4);
-    const pixel = (): Word => this.y().mul(this.setting(Setting.pitch)).add(emitter.parameter(2));
+    this.spans = new Spans(emitter);
+    this.winners = isCostly && this.onlyLastShows(state) ? emitter.frame.take(TWO_ROWS) : undefined;
+    const pixel = (): Word => this.spans.y().mul(this.setting(Setting.pitch)).add(emitter.parameter(2));
     this.attachments = new Attachments(emitter, state, (index) => this.setting(index), pixel);
     let field = TriangleField.inputs;
     for (const input of interpolatedInputs(usage)) {
@@ -98,26 +106,12 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   eachQuad(body: () => void, refuel: () => void): void {
-    const { emitter } = this;
-    const span = emitter.scalarVariable(emitter.passed(1));
-    emitter.code.loop((again) => {
-      const distance = emitter.loadScalar(span, 4 * Span.next);
-      emitter.code.unless(distance.eq(0).some, () => {
-        span.set(span.add(distance));
-        emitter.setParameter(1, span);
-        // What is the same all along the span is computed here, and found again in the loop.
-        for (const field of [Span.starts, Span.ends]) this.bounds(field);
-        this.field(TriangleField.origin);
-        for (const plane of PLANES) this.planeInRow(plane);
-        const [starts, ends] = [Span.starts, Span.ends].map((field) => emitter.loadScalar(span, 4 * field));
-        const left = starts.and(0xffff).min(starts.shr(16)).and(~1);
-        emitter.count(left, ends.and(0xffff).max(ends.shr(16)), this.stride * emitter.quads, (x) => {
-          emitter.setParameter(2, x);
-          refuel();
-          body();
-        });
-        emitter.code.jump(again);
-      });
+    const { emitter, spans, winners } = this;
+    const head = emitter.scalarVariable(emitter.passed(1));
+    if (winners !== undefined) spans.walk(head, () => this.contest(winners));
+    spans.walk(head, () => {
+      refuel();
+      body();
     });
   }
 
@@ -128,23 +122,18 @@ export class FragmentStage implements Stage, Fragments {
     if (builtin === 'subgroupInvocationId') return [emitter.lanes(LANES)];
     if (builtin === 'subgroupSize') return [emitter.int(4)];
     if (builtin !== 'fragCoord') return undefined;
-    const [x, y] = this.pixels().map((word) => word.op(Simd.convertS));
+    const [x, y] = [0, 1].map((axis) => this.spans.pixels(axis).op(Simd.convertS));
     return [
       x.fadd(this.module.modes.pixelCenterInteger ? 0 : 0.5),
       y.fmul(this.setting(Setting.rowScale)).fadd(this.setting(Setting.rowShift)),
-      this.plane(TriangleField.depth),
-      this.plane(TriangleField.weights + 6),
+      this.depth(),
+      this.spans.plane(TriangleField.weights + 6),
     ];
   }
 
   start(quit: Label): Word {
     const { emitter, usage } = this;
-    const [x] = this.pixels();
-    const [starts, ends] = [Span.starts, Span.ends].map((field) => this.bounds(field));
-    const inside = x.lt(ends, true).andNot(x.lt(starts, true));
-    const covered = usage.testsEarly
-      ? this.attachments.testDepth(inside, () => this.depth(), this.settlesDepthEarly)
-      : inside;
+    const covered = this.visible();
     emitter.code.jump(quit, covered.none);
     emitter.storeVector(emitter.parameter(0), this.liveLanes, covered);
     const interpolate = this.interpolator();
@@ -174,7 +163,7 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   quadId(): [Word, Word] {
-    return [this.emitter.parameter(2), this.y()];
+    return [this.emitter.parameter(2), this.spans.y()];
   }
 
   drive({ firstFrame, run }: Driver): void {
@@ -182,7 +171,7 @@ export class FragmentStage implements Stage, Fragments {
     const frame = emitter.parameter(0).add(firstFrame);
     emitter.count(emitter.parameter(1), emitter.parameter(2), 1, (item) => {
       const pair = item.add(this.setting(Setting.firstPair));
-      emitter.storeScalar(frame, this.row, pair.mul(2));
+      emitter.storeScalar(frame, this.spans.row, pair.mul(2));
       const head = this.setting(Setting.pairs).add(pair.mul(4 * Pair.size));
       emitter.code.unless(emitter.loadScalar(head, 4 * Pair.isBlank).eq(0).some, () =>
         this.attachments.blank(pair.mul(2)),
@@ -205,11 +194,45 @@ export class FragmentStage implements Stage, Fragments {
     return this.builtin(input) ?? this.interpolator(offset)(input);
   }
 
+  /** The lanes that the span covers, less those that are known to be hidden. */
+  private visible(): Word {
+    const { emitter, spans, winners } = this;
+    if (winners !== undefined) return emitter.loadVector(this.winnersOfQuad(), winners).eq(emitter.parameter(1));
+    if (!this.usage.testsEarly) return spans.covered();
+    return this.attachments.testDepth(spans.covered(), () => this.depth(), this.settlesDepthEarly);
+  }
+
+  /** Tests and writes the depth, and notes the span in the pixels that pass. */
+  private contest(winners: number): void {
+    const { emitter } = this;
+    const [span, address] = [emitter.parameter(1), this.winnersOfQuad()];
+    const passed = this.attachments.testDepth(this.spans.covered(), () => this.depth(), true);
+    const old = emitter.loadVector(address, winners);
+    // In an earlier round, a span at this same address may have won a pixel.
+    emitter.storeVector(address, winners, passed.pick(span, old.andNot(old.eq(span))));
+  }
+
+  private winnersOfQuad(): Word {
+    return this.emitter.passed(0).add(this.emitter.parameter(2).mul(8));
+  }
+
+  /** Whether a pixel shows only the last fragment to pass the depth test, so that no other need be shaded. */
+  private onlyLastShows({ depth, colors }: OutputState): boolean {
+    const { inputs, hasEffects, dependsOnInvocation } = this.usage;
+    const readsCoverage = inputs.some(
+      ({ decorations: { builtin } }) => builtin === 'helperInvocation' || builtin === 'sampleMask',
+    );
+    if (hasEffects || dependsOnInvocation || readsCoverage || colors.some((color) => color?.blend)) return false;
+    return Boolean(depth?.writes) && this.usage.testsEarly && !this.mayDrop;
+  }
+
+  private get mayDrop(): boolean {
+    return this.module.mayHave(Op.discard) || this.output('sampleMask') !== undefined;
+  }
+
   /** Whether the early test also writes the depth: the shader asks for that, or cannot drop a fragment later. */
   private get settlesDepthEarly(): boolean {
-    const { module, usage } = this;
-    if (module.modes.earlyFragmentTests) return true;
-    return usage.testsEarly && !module.mayHave(Op.discard) && !this.output('sampleMask');
+    return this.module.modes.earlyFragmentTests === true || (this.usage.testsEarly && !this.mayDrop);
   }
 
   private output(builtin: Builtin): Variable | undefined {
@@ -219,9 +242,8 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   private interpolator(offset?: readonly Word[]): Interpolator {
-    const triangle = this.triangle();
-    const field = (index: number): Word => this.emitter.loadVector(triangle, 4 * index, Simd.loadSplat);
-    const [b, c, sum] = [0, 3, 6].map((plane) => this.plane(TriangleField.weights + plane, offset));
+    const field = (index: number): Word => this.spans.load(index);
+    const [b, c, sum] = [0, 3, 6].map((plane) => this.spans.plane(TriangleField.weights + plane, offset));
     const smooth = [b.fdiv(sum), c.fdiv(sum)];
     const noperspective = [b.fmul(field(TriangleField.w)), c.fmul(field(TriangleField.w + 1))];
     return (input) =>
@@ -236,66 +258,7 @@ export class FragmentStage implements Stage, Fragments {
     return this.emitter.given(this.settings + 4 * index);
   }
 
-  /** A word that is the same all along a span. `key` identifies it, so that it is computed only once. */
-  private alongSpan(key: number, type: ValueType, build: () => Word): Word {
-    const { emitter } = this;
-    const local = emitter.code.once(~key, type, () => (type === ValueType.i32 ? build().scalar : build().vector));
-    return new Word(emitter, local, type === ValueType.i32);
-  }
-
-  private y(): Word {
-    return this.emitter.loadScalar(this.emitter.passed(0), this.row);
-  }
-
-  /** The start or the end of the covered pixels, in the row of each lane. */
-  private bounds(field: Span): Word {
-    const { emitter } = this;
-    const both = (): Word => emitter.loadVector(emitter.parameter(1), 4 * field, Simd.loadSplat);
-    return this.alongSpan(field, ValueType.v128, () =>
-      both()
-        .mul(emitter.lanes([2 ** 16, 2 ** 16, 1, 1]))
-        .shr(16),
-    );
-  }
-
-  private triangle(): Word {
-    const span = this.emitter.parameter(1);
-    return this.alongSpan(Span.triangle, ValueType.i32, () =>
-      span.add(this.emitter.loadScalar(span, 4 * Span.triangle)),
-    );
-  }
-
-  private field(index: number): Word {
-    const load = (): Word => this.emitter.loadVector(this.triangle(), 4 * index, Simd.loadSplat);
-    return this.alongSpan(Span.size + index, ValueType.v128, load);
-  }
-
-  /** The x and y of each lane. */
-  private pixels(): Word[] {
-    const { emitter } = this;
-    return [emitter.parameter(2).add(emitter.lanes([0, 1, 0, 1])), this.y().add(emitter.lanes([0, 0, 1, 1]))];
-  }
-
-  private fromOrigin(axis: number): Word {
-    return this.pixels()
-      [axis].sub(this.field(TriangleField.origin + axis))
-      .op(Simd.convertS);
-  }
-
-  /** A plane's value in the row of each lane, at the x of the origin, and its slope along x. */
-  private planeInRow(index: number): Word[] {
-    const inRow = (): Word => this.field(index).fadd(this.field(index + 2).fmul(this.fromOrigin(1)));
-    return [this.alongSpan(Span.size + TriangleField.inputs + index, ValueType.v128, inRow), this.field(index + 1)];
-  }
-
-  /** A plane's value at the centre of each pixel, or at an offset from there. */
-  private plane(index: number, offset?: readonly Word[]): Word {
-    const [inRow, alongX] = this.planeInRow(index);
-    const value = inRow.fadd(alongX.fmul(this.fromOrigin(0)));
-    return offset ? value.fadd(alongX.fmul(offset[0]).fadd(this.field(index + 2).fmul(offset[1]))) : value;
-  }
-
   private depth(): Word {
-    return this.plane(TriangleField.depth);
+    return this.spans.plane(TriangleField.depth);
   }
 }

@@ -22,7 +22,7 @@ import { Core, encodeModule, unsigned } from './encoding.js';
 import { FragmentStage, type FragmentUsage } from './fragment.js';
 import { FunctionWriter } from './function.js';
 import type { Unit } from './instructions.js';
-import { planForLargeJobs, QUICK } from './plan.js';
+import { type Plan, planForLargeJobs, QUICK } from './plan.js';
 import type { Stage } from './stage.js';
 import { Variables, zerosFor } from './variables.js';
 import { VertexStage, vertexRecord } from './vertex.js';
@@ -50,6 +50,8 @@ export interface Kernel extends Pick<Variables, 'buffers'>, Pick<Unit, 'sites' |
   readonly settings: number;
   readonly overrun: number;
   readonly threadSize: number;
+  /** Whether only the visible fragments of a round of spans are shaded, so that long rounds save work. */
+  readonly skipsHidden: boolean;
 }
 
 /** The engines refuse a function of over 7.6 MB or 50,000 locals, and Chromium compiles only 8 MB without waiting. */
@@ -58,10 +60,10 @@ const MOST_LOCALS = 49_000;
 const MOST_INVOCATIONS = 2 ** 14;
 const MOST_SCALARS = 2 ** 26;
 
-function stageFor(module: Module, emitter: Emitter, variables: Variables, options: KernelOptions): Stage {
+function stageFor(module: Module, emitter: Emitter, variables: Variables, plan: Plan, options: KernelOptions): Stage {
   const { usage, output = { colors: [] }, refuse } = options;
   if (module.stage === 'vertex') return new VertexStage(emitter, variables, vertexRecord(module, usage.inputs));
-  if (module.stage === 'fragment') return new FragmentStage(emitter, module, variables, usage, output);
+  if (module.stage === 'fragment') return new FragmentStage(emitter, module, variables, usage, output, plan.isCostly);
   const invocations = workgroupSize(module).reduce((product, size) => product * size);
   if (invocations > MOST_INVOCATIONS)
     refuse(module.entry.span, `a workgroup may have ${MOST_INVOCATIONS} invocations, not ${invocations}`);
@@ -83,7 +85,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const plan = options.isLarge ? planForLargeJobs(module, functions) : QUICK;
   const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity, plan.quads);
   const variables = new Variables(emitter, module);
-  const stage = stageFor(module, emitter, variables, options);
+  const stage = stageFor(module, emitter, variables, plan, options);
   const sites: Inst[] = [];
   const pauses = stage.frames(true) > 1 && waitsAtBarriers(entry);
   const unit: Unit = {
@@ -150,6 +152,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     statics,
     sites,
     threadSize,
+    skipsHidden: stage instanceof FragmentStage && stage.winners !== undefined,
     bytes: encodeModule(bodies, exports, options.shared),
     buffers: variables.buffers,
     printed: unit.printed,

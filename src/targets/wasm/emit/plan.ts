@@ -16,9 +16,11 @@ export interface Plan {
   readonly inlines: boolean;
   /** Whether the entry point loads its constants once for many quads. */
   readonly hoists: boolean;
+  /** Whether a fragment costs enough to repay a pass that finds the visible ones first. */
+  readonly isCostly: boolean;
 }
 
-export const QUICK: Plan = { quads: 1, inlines: false, hoists: false };
+export const QUICK: Plan = { quads: 1, inlines: false, hoists: false, isCostly: false };
 
 /**
  * The most operations on scalars for which each measure pays. A larger shader has enough independent work in one quad,
@@ -56,5 +58,10 @@ export function planForLargeJobs(module: Module, functions: readonly Func[]): Pl
   const fits = (quads: number): boolean =>
     module.stage === 'compute' ? invocations % (4 * quads) === 0 : module.stage === 'fragment' && quads === 2;
   const wanted = usesSubgroups || size > MOST_FOR_TWO ? [] : size > MOST_FOR_FOUR ? [2] : [4, 2];
-  return { quads: wanted.find(fits) ?? 1, inlines: size <= MOST_TO_INLINE, hoists: true };
+  return {
+    quads: wanted.find(fits) ?? 1,
+    inlines: size <= MOST_TO_INLINE,
+    hoists: true,
+    isCostly: size > MOST_FOR_FOUR,
+  };
 }

@@ -1,5 +1,8 @@
 /** What the host lays out in memory for a job of fragments. Each name is the index of a word in its record. */
 
+/** The most pixels along a side of a picture. */
+export const LARGEST_SIDE = 16384;
+
 export enum Setting {
   /** The address of a `Pair` for each pair of rows. */
   pairs,
