@@ -3,7 +3,7 @@ import { hasImplicitLod } from '../ir/image-operands.js';
 import { isReadOnlySpace } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, rootOf } from '../ir/nodes.js';
-import { Barrier, Op } from '../ir/op.js';
+import { Barrier, Op, Sharing } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { someInst } from '../ir/walk.js';
@@ -18,6 +18,21 @@ export function isImmutable(pointer: Inst): boolean {
   if (root.op !== Op.global) return false;
   const { builtin, volatile } = root.variable.decorations;
   return builtin !== 'helperInvocation' && !volatile;
+}
+
+/** Whether other invocations' writes may show between two loads through a pointer. */
+export function isCoherent(pointer: Inst): boolean {
+  const root = rootOf(pointer);
+  if (root.op === Op.dereference) return root.imm % Sharing.restrict !== 0;
+  return root.op === Op.global ? root.variable.decorations.coherent === true : root.space === 'storage';
+}
+
+/** Whether an instruction reads coherent memory, so that a loop around it may be waiting for another invocation. */
+export function polls({ op, args }: Inst): boolean {
+  if (op === Op.load) return !isImmutable(args[0]) && isCoherent(args[0]);
+  if (op !== Op.fetch || args[0].imageType.usage !== 'storage') return false;
+  // An image that is a parameter may be any.
+  return args[0].op !== Op.load || isCoherent(args[0].args[0]);
 }
 
 /** The effects of an opcode, less those that this instruction's operands rule out. */

@@ -9,7 +9,7 @@
  */
 
 import { isSharedBlock } from '../analysis/alias.js';
-import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
+import { effectsOf, functionsWithSideEffects, polls } from '../analysis/effects.js';
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
@@ -64,7 +64,7 @@ class Marker {
   ) {
     this.live = new Uint8Array(module.idBound);
     this.dependents = new Lists(module.idBound);
-    this.effectful = functionsWithSideEffects(module, (inst) => this.mustStay(inst));
+    this.effectful = functionsWithSideEffects(module, (inst) => this.mustStay(inst) || polls(inst));
   }
 
   markAll(): this {
@@ -124,17 +124,19 @@ class Marker {
     this.survey(fn.body);
   }
 
-  private survey(region: Region): void {
+  /** `loop` is the innermost loop around the region. It stays if it may be waiting for another invocation. */
+  private survey(region: Region, loop?: Inst): void {
     for (let inst = region.first; inst; inst = inst.next) {
       resolveOperands(inst);
       if (this.mustStay(inst)) this.mark(inst);
+      else if (loop && polls(inst)) this.mark(loop);
       if (isJump(inst) || inst.op === Op.loop) {
         const receivers = inst.op === Op.loop ? inst.regions[0].params : receiversOf(inst);
         for (let i = 0; i < receivers.length; i++) this.markWith(receivers[i], inst.args[i]);
         if (inst.op !== Op.loop) this.markWith(inst.target, inst);
       } else if (inst.op === Op.store && isInternal(rootOf(inst.args[0]))) this.markWith(rootOf(inst.args[0]), inst);
       else if (inst.op === Op.call ? this.effectful.has(inst.callee) : hasSideEffect(inst)) this.mark(inst);
-      for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i]);
+      for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i], inst.op === Op.loop ? inst : loop);
     }
   }
 }

@@ -7,9 +7,10 @@
  * Other invocations' writes only have to show after a barrier or an atomic, or in a `coherent` variable.
  */
 import { isWithin, mayAlias } from '../analysis/alias.js';
+import { isCoherent } from '../analysis/effects.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst, rootOf } from '../ir/nodes.js';
-import { Op, Sharing } from '../ir/op.js';
+import { Op } from '../ir/op.js';
 import { containsType, isNarrow, partCount } from '../ir/type-queries.js';
 
 /** Only the newest facts are kept, so that an access costs the same however many came before it. */
@@ -22,12 +23,6 @@ interface Fact {
   readonly value: Inst;
   /** The store that put the value there, until something may have seen it. */
   store: Inst | undefined;
-}
-
-function isCoherent(pointer: Inst): boolean {
-  const root = rootOf(pointer);
-  if (root.op === Op.dereference) return root.imm % Sharing.restrict !== 0;
-  return root.op === Op.global ? root.variable.decorations.coherent === true : root.space === 'storage';
 }
 
 export class KnownMemory {
