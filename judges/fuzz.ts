@@ -40,7 +40,7 @@ const getShader = gl.lookUp('glGetShaderiv', 'void (uint, uint, void*)');
 function mesaError(code: string, { options }: Trial): string | undefined {
   const shader = gl.CreateShader(options.stage === 'vertex' ? GL.vertex : GL.fragment);
   const [status, log] = [new Int32Array(1), Buffer.alloc(300)];
-  gl.ShaderSource(shader, 1, [code], null);
+  gl.ShaderSource(shader, 1, [options.exports ? `#version 300 es\n${code}\nvoid main() {}` : code], null);
   gl.CompileShader(shader);
   getShader(shader, GL.compileStatus, status);
   gl.GetShaderInfoLog(shader, log.length, null, log);

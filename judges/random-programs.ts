@@ -1,5 +1,6 @@
 /**
  * Random GLSL programs must give the same words in every engine and on every driver. A failure is shrunk and printed.
+ * One program in five is of those with many side effects, and all are if `--from` is 1,000,000 or more.
  * The runs take place in a child process, so that one which crashes or hangs is reported and the rest go on.
  *
  *     npx tsx judges/random-programs.ts --on optimized,lowered --from 5000 --count 2000
@@ -10,6 +11,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
+import { randomNumbers } from '../test/support/random-program.js';
 import {
   fault,
   IN_PROCESS,
@@ -18,7 +20,7 @@ import {
   reference,
   shrunk,
 } from '../test/support/random-programs/compare.js';
-import { computeShader, generate } from '../test/support/random-programs/generate.js';
+import { computeShader, FIRST_WITH_EFFECTS, generate } from '../test/support/random-programs/generate.js';
 import { indented } from '../test/support/random-programs/tree.js';
 import { compile, loadShader } from './packed.js';
 import { DETOURS } from './random-programs/detours.js';
@@ -39,6 +41,8 @@ const RUNNERS = { ...onPacked({ ...IN_PROCESS, ...DETOURS }), ...DRIVERS };
 const GROUPS: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS, detours: DETOURS };
 /** How many programs run in process, and how many of those on drivers too. */
 const COUNTS = { slice: [60, 8], full: [100_000, 5000] };
+/** Validating after each pass takes five times as long as the rest of a run, so it is done for one program in so many. */
+const VALIDATE_EVERY = 32;
 const HANG_SECONDS = 300;
 
 const { values: flags } = parseArgs({
@@ -47,7 +51,7 @@ const { values: flags } = parseArgs({
     on: { type: 'string' },
     from: { type: 'string', default: '0' },
     count: { type: 'string' },
-    /** Each program takes one of the runners, in turn. */
+    /** Each program takes only one of the runners. */
     rotate: { type: 'boolean' },
     /** How many of the failures to shrink. */
     shrink: { type: 'string', default: '3' },
@@ -67,9 +71,12 @@ function plan(): { seed: number; name: string }[] {
     throw new Error(`there is no runner '${unknown}': use ${Object.keys({ ...GROUPS, ...RUNNERS }).join(', ')}`);
   const [inProcess, onDrivers] = COUNTS[flags.slice ? 'slice' : 'full'].map((count) => Number(flags.count ?? count));
   return Array.from({ length: inProcess }, (_, i) => {
-    const seed = Number(flags.from) + i;
+    const number = Number(flags.from) + i;
+    const seed = i % 5 === 4 && number < FIRST_WITH_EFFECTS ? number + FIRST_WITH_EFFECTS : number;
     const open = names.filter((name) => i < onDrivers || name in IN_PROCESS);
-    return open.filter((_, turn) => !flags.rotate || turn === seed % open.length).map((name) => ({ seed, name }));
+    // The options go by the seed's remainders. If the runner did too, it would never meet some of them.
+    const chosen = flags.rotate ? [open[randomNumbers(~seed)(open.length)]] : open;
+    return chosen.map((name) => ({ seed, name }));
   }).flat();
 }
 
@@ -81,7 +88,7 @@ async function work(): Promise<void> {
   for (const { seed, name } of plan().slice(Number(flags.resume))) {
     if (program.seed !== seed) [program, expected] = [generate(seed), undefined];
     expected ??= reference(program);
-    const options = optionsFor(seed);
+    const options = optionsFor(seed, VALIDATE_EVERY);
     const found = await expected.then((words) => fault(RUNNERS[name], program, options, words), String);
     if (found) console.log(`FAIL seed ${seed}, ${name}: ${found.slice(0, 500)}`);
     if (found && toShrink-- > 0) console.log(await shrunk(RUNNERS[name], program, options));

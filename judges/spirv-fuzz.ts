@@ -43,10 +43,13 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
+/** The newer features need a newer version. */
+const vulkanFor = (file: string, turn: number): string => (/shaders|programs/.test(file) ? VULKANS[turn % 2] : '1.3');
+
 /** glslang keeps variables, calls and `gl_PerVertex`, none of which are in what tepui writes. */
 const modules = [
   ...originals(),
-  ...ownShaders().map(({ file }, i) => [`${file} by glslang`, glslang(file, VULKANS[i % 2])] as const),
+  ...ownShaders().map(({ file }, i) => [`${file} by glslang`, glslang(file, vulkanFor(file, i))] as const),
 ];
 const mutant = (seed: number): Uint32Array => mutate(modules[seed % modules.length][1], seed);
 /** They change from round to round, so that each module meets each. */

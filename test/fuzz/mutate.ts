@@ -9,18 +9,22 @@ export const words = (list: string): string[] => list.trim().split(/\s+/);
 /** Words that can stand for each other. */
 const KINDS: readonly (readonly string[])[] = [
   `float int uint bool double vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec4 dvec2 mat2 mat3 mat4 mat2x4
-   mat4x3 dmat2 void float16_t f16vec2 int16_t uint8_t i8vec4 int64_t u64vec2 atomic_uint`,
+   mat4x3 dmat2 void float16_t f16vec2 int16_t uint8_t i8vec4 int64_t u64vec2 atomic_uint rayQueryEXT accelerationStructureEXT`,
   `sampler sampler1D sampler2D sampler3D samplerCube sampler2DArray sampler2DShadow samplerCubeShadow sampler2DRect
-   sampler2DMS isampler2D usampler2DArray samplerBuffer texture2D samplerShadow image2D uimage3D iimage1D subpassInput`,
+   sampler2DMS isampler2D usampler2DArray samplerBuffer texture2D samplerShadow image2D uimage3D iimage1D subpassInput
+   imageBuffer uimageBuffer usamplerBuffer image2DArray imageCube iimage2D uimage2D`,
   `const uniform buffer shared in out inout attribute varying flat noperspective centroid sample patch invariant precise
-   lowp mediump highp readonly writeonly coherent volatile`,
-  'location component index set binding offset align constant_id local_size_x local_size_y local_size_x_id xfb_offset',
-  'std140 std430 packed row_major column_major push_constant rgba8 r32f r32ui rg16f origin_upper_left',
+   lowp mediump highp readonly writeonly coherent volatile restrict nonprivate devicecoherent nonuniformEXT perprimitiveEXT
+   rayPayloadEXT rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT taskPayloadSharedEXT`,
+  `location component index set binding offset align constant_id local_size_x local_size_y local_size_x_id xfb_offset
+   buffer_reference_align max_vertices max_primitives`,
+  `std140 std430 scalar packed row_major column_major push_constant buffer_reference shaderRecordEXT rgba8 r32f r32ui
+   rg16f rg32f rgba32f origin_upper_left`,
   '+ - * / % & | ^ << >> ,',
   '< > <= >= == != && || ^^',
   '= += -= *= /= %= <<= >>= &= |= ^=',
   'if while for switch',
-  'break continue discard return',
+  'break continue discard return demote ignoreIntersectionEXT terminateRayEXT',
   'define undef ifdef ifndef elif else endif include line pragma extension version error defined __LINE__',
   'x y z w xy yx xx zw xyz zyx www xyzw wzyx rgb a',
   `abs sign floor trunc round fract sqrt inversesqrt exp log2 sin acos atanh length normalize isnan isinf dFdx fwidth not any
@@ -31,6 +35,10 @@ const KINDS: readonly (readonly string[])[] = [
   `texture textureLod textureProj textureGrad textureOffset textureGather texelFetch textureSize textureQueryLod texture2D
    imageLoad imageStore imageSize`,
   'atomicAdd atomicMin atomicMax atomicXor atomicExchange atomicCompSwap',
+  'imageAtomicAdd imageAtomicMin imageAtomicOr imageAtomicExchange',
+  'gl_ScopeDevice gl_ScopeWorkgroup gl_ScopeSubgroup gl_ScopeInvocation gl_ScopeQueueFamily',
+  'gl_SemanticsRelaxed gl_SemanticsAcquire gl_SemanticsRelease gl_SemanticsAcquireRelease gl_SemanticsMakeVisible',
+  'gl_MatrixUseA gl_MatrixUseB gl_MatrixUseAccumulator',
   `gl_Position gl_PointSize gl_ClipDistance gl_FragCoord gl_FrontFacing gl_FragColor gl_FragData gl_FragDepth gl_VertexID
    gl_InstanceIndex gl_SampleMask gl_WorkGroupSize gl_NumWorkGroups gl_LocalInvocationIndex gl_MaxDrawBuffers gl_Color`,
   '100 110 120 130 150 300 310 330 420 450 460',

@@ -1,14 +1,16 @@
 /** One trial of the fuzzer: a seed gives a mutant of one of our own inputs, which must end in a result or a diagnostic. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { legalize } from '../../src/driver/legalize.js';
 import { createContext } from '../../src/driver/options.js';
 import { glslToIr } from '../../src/front/glsl/index.js';
+import { VULKAN_EXTENSIONS } from '../../src/front/glsl/vulkan/index.js';
 import { CompileError, type CompileOptions, check, compile, type Stage } from '../../src/index.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { InvalidIr, validate } from '../../src/ir/validate.js';
+import { isShaderName, stageNamedBy, stageOf } from '../../src/node/files.js';
 import type { Backend } from '../../src/shader-test/backend.js';
 import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
 import { runTest } from '../../src/shader-test/run.js';
@@ -18,18 +20,13 @@ import { IR_TARGET } from '../../src/targets/ir/index.js';
 import { readTestFile, sourceOf, testPaths, usesPrelude } from '../support/pass-tests/test-file.js';
 import { randomNumbers } from '../support/random-program.js';
 import { checkEachPass } from '../support/run-ir.js';
+import { VULKAN_FOLDERS } from '../support/vulkan-folders.js';
 import { mutate } from './mutate.js';
 import { WGSL_WORDS } from './wgsl-words.js';
 
-const FOLDERS = ['test/fuzz/seeds', 'examples', 'playground/examples', 'judges/vulkan/shaders'];
+const FOLDERS = ['test/fuzz/seeds', 'examples', 'playground/examples', ...VULKAN_FOLDERS];
 
-const STAGES: Record<string, Stage> = {
-  '.vert': 'vertex',
-  '.tesc': 'tess_control',
-  '.geom': 'geometry',
-  '.frag': 'fragment',
-  '.comp': 'compute',
-};
+const OTHER_STAGES: readonly Stage[] = ['vertex', 'tess_control', 'geometry', 'fragment', 'compute', 'mesh', 'any_hit'];
 
 export interface Input {
   readonly path: string;
@@ -41,27 +38,29 @@ const FILES: readonly Input[] = FOLDERS.flatMap((folder) =>
     .sort()
     .map((name) => join(folder, name)),
 )
-  .filter((path) => extname(path) in STAGES || /\.(shader_test|wgsl)$/.test(path))
+  .filter((path) => isShaderName(path) || /\.(shader_test|wgsl)$/.test(path))
   .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
 
 const INCLUDED = '#pragma once\n#define HALF(x) ((x) * 0.5)\n#include "common"';
 const include = (path: string): string | undefined => (path === 'common' ? INCLUDED : undefined);
 
 function frontEnd({ path, text }: Input): Module {
-  return glslToIr([{ name: path, text }], { stage: STAGES[extname(path)], include }, new Diagnostics());
+  const options = { stage: stageOf(path), include, extensions: VULKAN_EXTENSIONS };
+  return glslToIr([{ name: path, text }], options, new Diagnostics());
 }
 
-const SHADERS = FILES.filter(({ path }) => extname(path) in STAGES);
+const SHADERS = FILES.filter(({ path }) => isShaderName(path));
 
 const PASS_TESTS = testPaths().map(readTestFile).filter(usesPrelude);
 
 export const INPUTS = {
   preprocessor: FILES.filter(({ path }) => path.endsWith('macros.frag')),
-  glsl: SHADERS,
+  /** The seeds have the features of the web, and are listed twice so that Vulkan's shaders do not crowd them out. */
+  glsl: [...SHADERS, ...SHADERS.filter(({ path }) => path.includes('seeds'))],
   wgsl: FILES.filter(({ path }) => path.endsWith('.wgsl')),
   ir: [
     ...PASS_TESTS.map((file) => ({ path: join('test/passes', file.path), text: sourceOf(file, 'input') })),
-    ...SHADERS.filter(({ path }) => path.includes('seeds')).map((input) => ({
+    ...SHADERS.filter(({ path }) => /seeds|pipelines|references/.test(path)).map((input) => ({
       path: `${input.path}.ir`,
       text: printModule(frontEnd(input)),
     })),
@@ -101,7 +100,8 @@ const SETTINGS: readonly CompileOptions[] = [
   {},
   {},
   { optimize: false },
-  { optimize: false },
+  { optimize: false, comments: 'none' },
+  { comments: 'all' },
   { minify: true },
   { inline: 'all' },
   { lower: 'all' },
@@ -110,11 +110,12 @@ const SETTINGS: readonly CompileOptions[] = [
 type Picker = <T>(items: readonly T[]) => T;
 
 function glslOptions(path: string, below: (bound: number) => number, pick: Picker): CompileOptions {
-  const stage = STAGES[extname(path)];
-  const isForWeb = !path.includes('vulkan/') || below(3) === 0;
+  const stage = stageNamedBy(path);
+  const isForWeb = !path.includes('vulkan/') || below(path.includes('shaders/') ? 3 : 10) === 0;
   return {
-    stage: below(30) ? stage : pick(Object.values(STAGES)),
+    stage: below(30) ? stage : pick(OTHER_STAGES),
     target: isForWeb ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const) : 'spirv',
+    ...(path.includes('library') && { exports: 'all' }),
     ...pick(SETTINGS),
   };
 }

@@ -6,7 +6,7 @@ import { type Inst, rootOf } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { scalarOf } from '../../src/ir/type-queries.js';
 import { walkModule } from '../../src/ir/walk.js';
-import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../support/random-programs/compare.js';
+import { canBeDrawn, fault, IN_PROCESS, optionsFor, reference, shrunk } from '../support/random-programs/compare.js';
 import { generate } from '../support/random-programs/generate.js';
 
 it.each(Array.from({ length: 6 }, (_, seed) => seed))(
@@ -16,7 +16,9 @@ it.each(Array.from({ length: 6 }, (_, seed) => seed))(
     const expected = await reference(program, true);
     for (const [name, runner] of Object.entries(IN_PROCESS))
       expect(await fault(runner, program, optionsFor(seed), expected), name).toBe(
-        ['legalized', 'wgsl'].includes(name) && program.aliases ? undefined : '',
+        (name === 'drawn' ? !canBeDrawn(program) : ['legalized', 'wgsl'].includes(name) && program.aliases)
+          ? undefined
+          : '',
       );
   },
 );

@@ -1,30 +1,21 @@
 /** The sound modules that mutations start from. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { compile, type Stage } from '../../../src/index.js';
+import { isShaderName, stageOf } from '../../../src/node/files.js';
 import { randomProgram } from '../../support/random-program.js';
 import { irToSpirv } from '../../support/run-ir.js';
+import { VULKAN_FOLDERS } from '../../support/vulkan-folders.js';
 import { computeShader, fragmentShader } from './assemble.js';
 import { IMAGE_USES, PROGRAMS } from './programs.js';
-
-const STAGES: Record<string, Stage> = {
-  '.vert': 'vertex',
-  '.frag': 'fragment',
-  '.comp': 'compute',
-  '.geom': 'geometry',
-  '.tesc': 'tess_control',
-  '.tese': 'tess_evaluation',
-};
 
 /** Longer ones take more time, and show nothing that the short ones do not. */
 const MOST_WORDS = 4000;
 const RANDOM_PROGRAMS = 6;
 
-export function ownShaders(
-  folders = ['judges/vulkan/shaders', 'judges/vulkan/programs'],
-): { file: string; stage: Stage }[] {
+export function ownShaders(folders = VULKAN_FOLDERS): { file: string; stage: Stage }[] {
   const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
-  return files.map((file) => ({ file, stage: STAGES[extname(file)] }));
+  return files.filter(isShaderName).map((file) => ({ file, stage: stageOf(file) }));
 }
 
 /** By name: those that are assembled by hand, and what tepui writes for our own shaders and for random control flow. */

@@ -37,6 +37,17 @@ export async function onCpu(
   return output;
 }
 
+/** Draws `code`, which is the program as a fragment shader, and gives the words that its pixels show. */
+async function draw(tepui: Tepui, program: RandomProgram, code: string, options: LoadOptions): Promise<Uint32Array> {
+  const shader = tepui.loadShader(code, { ...options, stage: 'fragment' });
+  const uniforms = /\bsource\b/.test(code) ? { source: [...program.input] } : {};
+  const { data } = await shader.render({ width: OUTPUT_WORDS, height: 1, uniforms });
+  return new Uint32Array(Uint8Array.from(data).buffer);
+}
+
+/** Whether the program means the same as a fragment shader. */
+export const canBeDrawn = ({ cooperates, aliases }: RandomProgram): boolean => !cooperates && !aliases;
+
 /** A runner that prints the program as WGSL, and then hands that text to `run` as its source. */
 export function throughWgsl(
   run: (wgsl: string, program: RandomProgram, options: CompileOptions, tepui: Tepui) => ReturnType<Runner>,
@@ -69,6 +80,9 @@ export const IN_PROCESS: Record<string, Runner> = {
   optimized: (program, options, tepui = SOURCE) => onCpu(tepui, program, options),
   lowered: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, lower: 'all' }),
   simd: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, engine: 'simd' }),
+  /** The same engine on fragments, for which it writes other kernels. */
+  drawn: async (program, options, tepui = SOURCE) =>
+    canBeDrawn(program) ? draw(tepui, program, fragmentShader(program), { ...options, engine: 'simd' }) : undefined,
   /** Written as SPIR-V and read again. */
   async spirv(program, options, tepui = SOURCE) {
     const { code } = tepui.compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
@@ -89,22 +103,19 @@ export async function reprinted(
   options: CompileOptions,
   tepui = SOURCE,
 ): Promise<Uint32Array | undefined> {
-  if (program.cooperates || program.aliases) return undefined;
+  if (!canBeDrawn(program)) return undefined;
   const { code } = tepui.compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
-  const shader = tepui.loadShader(code, { stage: 'fragment', engine: 'interpreter', optimize: false });
-  const uniforms = /\bsource\b/.test(code) ? { source: [...program.input] } : {};
-  const { data } = await shader.render({ width: OUTPUT_WORDS, height: 1, uniforms });
-  return new Uint32Array(Uint8Array.from(data).buffer);
+  return draw(tepui, program, code, { engine: 'interpreter', optimize: false });
 }
 
-/** The options go by the seed too. The validator is slow, so it watches one program in four. */
-export function optionsFor(seed: number): CompileOptions {
+/** The options go by the seed too. The validator is slow, so it watches only some programs. */
+export function optionsFor(seed: number, validateEvery = 4): CompileOptions {
   return {
     ...(seed % 3 === 1 && { inline: 'all' }),
     ...(seed % 7 === 2 && { exactFloat: true }),
     ...(seed % 11 === 5 && { scalarize: true }),
     ...(seed % 16 === 3 && { optimize: false }),
-    ...(seed % 4 === 0 && { afterPass: checkEachPass }),
+    ...(seed % validateEvery === 0 && { afterPass: checkEachPass }),
   };
 }
 

@@ -1,4 +1,5 @@
 /** Random expressions. None has a side effect, so the order in which they are evaluated does not matter. */
+import type { Constants } from './constants.js';
 import { BIT_TESTS, COMPARISONS, formsOf, GUARDED, MATRIX_PRODUCTS, PRODUCTS } from './forms.js';
 import { code, joined, type Node, type Part } from './tree.js';
 import {
@@ -54,6 +55,7 @@ export class Expressions {
   constructor(
     readonly below: (bound: number) => number,
     readonly scalars: readonly Scalar[],
+    readonly constants?: Constants,
   ) {}
 
   pick<T>(items: readonly T[]): T {
@@ -125,6 +127,11 @@ export class Expressions {
   }
 
   literal(type: Type): string {
+    const text = this.bareLiteral(type);
+    return this.constants?.spell(type, text) ?? text;
+  }
+
+  private bareLiteral(type: Type): string {
     const { scalar } = type;
     if (!scalar || (type.parts.length > 0 && this.oneIn(2)))
       return `${type.name}(${type.parts.map((part) => this.literal(part)).join(', ')})`;

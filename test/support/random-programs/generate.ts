@@ -5,6 +5,7 @@
  * since a program that does a little of everything does nothing twice.
  */
 import { randomNumbers } from '../random-program.js';
+import { Constants } from './constants.js';
 import { Effects } from './effects.js';
 import { type Callee, inBuffer, type Variable } from './expressions.js';
 import { Statements } from './statements.js';
@@ -96,7 +97,8 @@ export function generate(seed: number): RandomProgram {
   if (scalars.length === 1 || below(2)) scalars.push(SCALARS[2 + below(2)]);
   const cooperates = below(5) === 0;
   const aliases = below(8) === 0;
-  const tree = new Generator(below, scalars).program(cooperates, aliases);
+  const constants = seed % 5 < 2 ? new Constants(randomNumbers(~seed)) : undefined;
+  const tree = new Generator(below, scalars, constants).program(cooperates, aliases);
   const edges = [0, 1, 2 ** 31, 2 ** 31 - 1, 2 ** 32 - 1];
   const input = Uint32Array.from({ length: INPUT_WORDS }, () =>
     below(3) === 0
@@ -125,7 +127,8 @@ class Generator extends Statements {
     const hasTile = cooperates || this.oneIn(4);
     if (hasTile) this.globals.push({ name: 'tiles[id]', type: TILE, writable: true });
     for (let left = this.pick([0, 0, 1, 1, 2, 3]); left > 0; left--) parts.push(this.function());
-    return joined([...parts, this.main(cooperates, hasTile)]);
+    const main = this.main(cooperates, hasTile);
+    return joined([...(this.constants?.declarations ?? []), ...parts, main]);
   }
 
   private aggregate(): Part {
