@@ -5,6 +5,7 @@ import { firstUse } from './first-use.js';
 import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
 import { runtimeCosts } from './runtime.js';
+import { shadertoy } from './shadertoy.js';
 import { vulkan } from './vulkan.js';
 import { wholeProcess } from './whole-process.js';
 
@@ -19,6 +20,7 @@ const PARTS: Record<string, () => unknown> = {
   growth,
   heap,
   runtime: runtimeCosts,
+  shadertoy,
   cpu: () => execFileSync(process.execPath, [...process.execArgv, 'bench/cpu.ts'], { stdio: 'inherit' }),
 };
 

@@ -13,7 +13,7 @@ import { includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
-import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
+import { findUniform, type UniformLocation, type UniformValue } from '../reflect/uniforms.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
 import { fill } from './buffers.js';
@@ -30,7 +30,11 @@ export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'th
 
 export function addCpuFlags(command: Command): Command {
   command
-    .option('--texture <name=file.png>', 'give a texture or image; WxH gives a blank one', each(pair(required)))
+    .option(
+      '--texture <name=file>',
+      'give a texture or image as PNG or JPEG; WxH gives a blank one',
+      each(pair(required)),
+    )
     .addOption(new Option('--engine <name>', 'what runs the shader; simd by default').choices(['simd', 'interpreter']))
     .option('--threads <count>', 'the most threads to use; by default one a core', wholeNumber(1, 1024))
     .option('--check', 'report indices out of bounds, unset variables, new NaNs and data races')
@@ -56,6 +60,10 @@ export async function blamingFlags<T>(action: () => T): Promise<Awaited<T>> {
   }
 }
 
+export function engineOptions({ engine, threads, check, maxSteps }: CpuFlags): LoadOptions {
+  return { engine, threads, check, maxSteps, print: (line) => console.error(line) };
+}
+
 export async function openShader(path: string, stage: Stage, flags: CpuFlags): Promise<CpuShader> {
   const fileName = path === '-' ? '<stdin>' : path;
   const contents = readSource(fileName, path === '-' ? await buffer(process.stdin) : undefined);
@@ -66,7 +74,6 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   checkStage(flags.stage ?? stageNamedBy(path));
 
   const inputs = [path];
-  const { engine, threads, check, maxSteps } = flags;
   const given = optionsFromFlags({ ...flags, uniform: undefined });
   const observe = (file: string, found: boolean): unknown => found && inputs.push(file);
   const { source, ...reading } = prepareSource(fileName, contents, given, { observe });
@@ -74,7 +81,7 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
     ...given,
     ...reading,
     include: includeFrom(flags.I ?? [], observe),
-    ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(check && { optimize: false }) },
+    ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(flags.check && { optimize: false }) },
   };
   const { code, reflection, diagnostics } = compileShader(source, options, readAny, {
     ...INTERPRETER_TARGET,
@@ -82,12 +89,11 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   });
   checkStage(reflection.stage);
   printDiagnostics(diagnostics);
-  const print = (line: string): void => console.error(line);
-  const shader = await blamingFlags(() => loadShader(source, { ...options, engine, threads, check, maxSteps, print }));
+  const shader = await blamingFlags(() => loadShader(source, { ...options, ...engineOptions(flags) }));
   return { shader, reflection, isUpward: stage === 'fragment' && code.origin === 'lower-left', inputs };
 }
 
-export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly string[]): void {
+export function refuseToOverwrite({ inputs }: Pick<CpuShader, 'inputs'>, outputs: readonly string[]): void {
   const taken = new Map(inputs.map((input) => [identityOf(input), `overwrite ${input}`]));
   for (const output of outputs.filter((path) => path !== '-' && !isStream(path))) {
     const conflict = taken.get(identityOf(output));
@@ -112,9 +118,23 @@ export function bindingNamed<Kind extends Binding>(candidates: readonly Kind[], 
   throw new OptionError(`the shader has no ${what} '${key}'; it has ${known}`);
 }
 
-export function uniformPlace({ bindings }: Reflection, name: string): UniformLocation | undefined {
+export function uniformPlace({ bindings }: Pick<Reflection, 'bindings'>, name: string): UniformLocation | undefined {
   const [block] = blocksWith(bindings, name);
   return block && findUniform(block, name);
+}
+
+export function uniformsFromFlags(
+  reflection: Pick<Reflection, 'bindings'>,
+  { uniform = [] }: CpuFlags,
+): Record<string, UniformValue> {
+  for (const [name, values] of uniform) {
+    const place = uniformPlace(reflection, name);
+    const members = reflection.bindings.filter(holdsUniforms).flatMap((block) => block.members);
+    const known = [...new Set(members.map((member) => member.name))];
+    if (!place) throw new OptionError(`the shader has no uniform '${name}'; it has ${known.join(', ') || 'none'}`);
+    fill(place, values, name, () => {});
+  }
+  return Object.fromEntries(uniform);
 }
 
 /** Builds the bindings that `--uniform` and `--texture` describe. */
@@ -122,16 +142,7 @@ export async function bindingsFromFlags(
   { reflection, isUpward, inputs }: CpuShader,
   flags: CpuFlags,
 ): Promise<Required<Omit<Bindings<TextureData>, 'buffers'>>> {
-  const uniforms = (flags.uniform ?? []).map(([name, values]) => {
-    const place = uniformPlace(reflection, name);
-    const known = reflection.bindings
-      .filter(holdsUniforms)
-      .flatMap(({ members }) => members.map((member) => member.name));
-    if (!place) throw new OptionError(`the shader has no uniform '${name}'; it has ${known.join(', ') || 'none'}`);
-    fill(place, values, name, () => {});
-    return [name, values];
-  });
-
+  const uniforms = uniformsFromFlags(reflection, flags);
   const images = reflection.bindings.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
   const textures = new Map<string, TextureData>();
   for (const [key, value] of flags.texture ?? []) {
@@ -142,7 +153,7 @@ export async function bindingsFromFlags(
   if (missing) throw new OptionError(`the shader uses '${missing.name}': pass --texture ${missing.name}=FILE.png`);
   const samplers = reflection.bindings.flatMap(({ kind, name }) => (kind === 'sampler' ? [[name, SMOOTH]] : []));
   return {
-    uniforms: Object.fromEntries(uniforms),
+    uniforms,
     textures: Object.fromEntries(textures),
     samplers: Object.fromEntries(samplers),
   };

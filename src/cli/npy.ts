@@ -79,7 +79,7 @@ export function readNpy(path: string, bytes: Uint8Array): Scalar[] {
 }
 
 /** Encodes scalars as a `.npy` file of version 1, little-endian and in C order. */
-export function npyFrom(scalars: readonly Scalar[], type: ScalarType, shape: readonly number[]): Uint8Array {
+export function npyFrom(scalars: ArrayLike<Scalar>, type: ScalarType, shape: readonly number[]): Uint8Array {
   const dtype = [...DTYPES].find(([name, one]) => (type === BOOL ? name === 'b1' : one === type));
   const [code, stored] = dtype ?? ['f8', F64];
   const size = stored.bits / 8;
@@ -91,7 +91,9 @@ export function npyFrom(scalars: readonly Scalar[], type: ScalarType, shape: rea
   file.write(`${head.padEnd(start - 1)}\n`, 'latin1');
   file.writeUint16LE(start - 10, 8);
   const view = new DataView(file.buffer, file.byteOffset + start);
-  for (const [i, scalar] of scalars.entries())
+  for (let i = 0; i < scalars.length; i++) {
+    const scalar = scalars[i];
     writeScalar(view, i * size, stored, typeof scalar === 'boolean' ? Number(scalar) : scalar);
+  }
   return file;
 }

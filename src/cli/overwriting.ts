@@ -20,8 +20,8 @@ const MAP_LINE = '\n//# sourceMappingURL=';
 /** The extensions of shader text, besides those that name a stage. */
 const SOURCE_NAME = /\.(glsl[fv]?|essl|w[ge]sl|hlsl|slang|metal|shader|shader_test|spvasm)$/i;
 
-/** Matches the start of tepui's other text outputs: JSON, the words of `-mfmt`, and IR. No shader starts this way. */
-const OTHER_OUTPUT = /^(\{["\n]|\{?0x07230203|stage \w+)/;
+/** Matches the start of tepui's other outputs: JSON, `-mfmt`'s words, IR, PNG and NumPy. No shader starts this way. */
+const OTHER_OUTPUT = /^(\{["\n]|\{?0x07230203|stage \w+|\uFFFD(PNG|NUMPY))/;
 
 /** The start of the assembly that `glslc -S` writes. */
 const GLSLC_ASSEMBLY = /^; SPIR-V\r?\n.*\r?\n; Generator: Google Shaderc/;

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { pointOf } from '../cpu/program.js';
 import { OptionError } from '../driver/options.js';
 import { extensionOf } from '../node/files.js';
+import { pngFrom } from '../node/png.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
 import { bufferAsFile, loadBuffer } from './buffer-files.js';
@@ -18,7 +19,7 @@ import {
   writeOutputs,
 } from './cpu-shader.js';
 import type { Content } from './overwriting.js';
-import { pngFrom } from './png.js';
+
 import { addValueTraceFlags, printTrace, type ValueTraceFlags } from './value-trace.js';
 
 interface Flags extends CpuFlags, ValueTraceFlags {

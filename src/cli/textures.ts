@@ -1,14 +1,15 @@
 /** The textures and images that `--texture` gives. */
 
 import type { SamplerOptions, TextureData } from '../cpu/bindings.js';
+import { mipmapsOf } from '../cpu/mipmaps.js';
 import { flipRows, LARGEST_SIDE } from '../cpu/render.js';
 import type { TexelArray } from '../cpu/texture.js';
 import { OptionError } from '../driver/options.js';
 import { mustPop } from '../ir/collections.js';
 import { FileError } from '../node/files.js';
+import { readPicture } from '../node/pictures.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
-import { readPng } from './png.js';
 
 /** The default sampler, which matches the one that Shadertoy uses for a picture. */
 export const SMOOTH: SamplerOptions = {
@@ -31,28 +32,7 @@ export function sizeFrom(text: string): [width: number, height: number] {
   return [width, height];
 }
 
-/** Builds the mipmap levels after the first with a box filter. */
-function mipmapsOf({ width, height = 1, depth = 1, data }: TextureData): TexelArray[] {
-  if (width === 1 && height === 1) return [];
-  const [w, h] = [width >> 1 || 1, height >> 1 || 1];
-  const level = data.slice(0, 4 * w * h * depth);
-  const rounding = data instanceof Float32Array ? 0 : 0.5;
-  for (let row = 0, i = 0; row < h * depth; row++) {
-    const [top, bottom] = [Math.floor((row * height) / h), Math.floor(((row + 1) * height) / h)];
-    for (let column = 0; column < w; column++) {
-      const [left, right] = [Math.floor((column * width) / w), Math.floor(((column + 1) * width) / w)];
-      for (let channel = 0; channel < 4; channel++) {
-        let sum = 0;
-        for (let y = top; y < bottom; y++)
-          for (let x = left; x < right; x++) sum += data[4 * (y * width + x) + channel];
-        level[i++] = sum / ((bottom - top) * (right - left)) + rounding;
-      }
-    }
-  }
-  return [level, ...mipmapsOf({ width: w, height: h, depth, data: level })];
-}
-
-/** Converts PNG data to the binding's texel type. A float storage image gets floats, so that stores are not clamped. */
+/** Converts a picture's data to the binding's texel type. A float storage image gets floats, so that stores are not clamped. */
 function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8Array | Uint16Array): TexelArray {
   if (/^[iu](?!mage)/.test(binding.type)) return binding.type[0] === 'u' ? new Uint32Array(data) : new Int32Array(data);
   if (binding.kind === 'texture' || /8unorm/.test(binding.storageTexture.format)) return data;
@@ -88,7 +68,7 @@ export async function loadTexture(
   if (!size) inputs.push(path);
   const picture = size
     ? { width: size[0], height: size[1], data: new Uint8Array(4 * size[0] * size[1]) }
-    : await readPng(path);
+    : await readPicture(path);
 
   const { width } = picture;
   const { viewDimension } = binding.kind === 'texture' ? binding.texture : binding.storageTexture;
@@ -101,6 +81,6 @@ export async function loadTexture(
   const texture = { width, height: picture.height / depth, depth, data };
   if (binding.kind !== 'texture') return { ...texture, data: channelsFor(binding, data) };
   if (/int$/.test(binding.texture.sampleType)) Object.assign(sampler, SAMPLING.nearest);
-  const hasLevels = sampler.mipmapFilter !== 'none' && viewDimension !== '3d';
-  return { ...texture, sampler, mipmaps: hasLevels ? mipmapsOf(texture) : [] };
+  const hasLevels = sampler.mipmapFilter !== 'none';
+  return { ...texture, sampler, mipmaps: hasLevels ? mipmapsOf(texture, viewDimension === '3d') : [] };
 }

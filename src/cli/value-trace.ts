@@ -1,6 +1,6 @@
 /** `--trace` of `tepui run` and `tepui render`: prints the values that one invocation or pixel computes. */
 import type { Command } from 'commander';
-import { type Shader, ShaderError, type Trace, type TraceEntry, type TraceOptions } from '../cpu/index.js';
+import { ShaderError, type Trace, type TraceEntry } from '../cpu/index.js';
 import { OptionError } from '../driver/options.js';
 import { refuse, wholeNumber } from './arguments.js';
 import { blamingFlags } from './cpu-shader.js';
@@ -45,7 +45,11 @@ function traceAsText({ invocations, isCutShort }: Trace): string {
 }
 
 /** Does nothing unless the flags ask for a trace. */
-export async function printTrace(shader: Shader, flags: ValueTraceFlags, options: TraceOptions): Promise<void> {
+export async function printTrace<Options>(
+  shader: { trace(options: Options): Promise<Trace> },
+  flags: ValueTraceFlags,
+  options: NoInfer<Options>,
+): Promise<void> {
   if (!flags.trace && flags.traceOperations) throw new OptionError('--trace-operations needs --trace');
   if (!flags.trace) return;
   const trace = await blamingFlags(() => shader.trace({ ...options, operations: flags.traceOperations }));

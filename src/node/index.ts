@@ -1,7 +1,14 @@
 /** `tepui/node`: compiles and runs shaders that are files, with all that they include or import. */
 import { fileURLToPath } from 'node:url';
-import { type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
-import { checkOptions, OptionError, refuseMisspelled, STRINGS } from '../driver/option-checks.js';
+import {
+  type LoadOptions,
+  loadShader,
+  loadShadertoy,
+  type Shader,
+  type Shadertoy,
+  type ShadertoyOptions,
+} from '../cpu/index.js';
+import { checkOptions, OptionError, refuseMisspelled, STRING, STRINGS } from '../driver/option-checks.js';
 import type { AnyTarget } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import type { CodeFor } from '../driver/targets.js';
@@ -9,6 +16,7 @@ import { type CompileOptions, type CompileResult, compile, type IncludeResolver,
 import { CompileError } from '../source/diagnostics.js';
 import { FileError, readSource, stageImpliedBy, stageInWords } from './files.js';
 import { includeFrom } from './includes.js';
+import { readShadertoy, type ShadertoyFileOptions } from './shadertoy/index.js';
 import { prepareSource } from './sources.js';
 
 /** A path from the working folder, or a `file:` URL. */
@@ -28,16 +36,24 @@ export function includeResolver(includePaths: readonly string[] = []): IncludeRe
 /** Tests for a field, since a URL may come from another realm. */
 const isPath = (path: unknown): path is ShaderPath => typeof path === 'string' || 'href' in Object(path);
 
+function fileNameOf(path: ShaderPath): string {
+  if (!isPath(path) || String(path).includes('\n')) throw new OptionError("expected a shader's path or file: URL");
+  return /^file:/.test(String(path)) ? fileURLToPath(String(path)) : String(path);
+}
+
+function rethrowForCaller(error: unknown): never {
+  throw error instanceof FileError ? new CompileError([error.diagnostic]) : error;
+}
+
 /** Reads a shader, and returns it with the options that follow from its name and text. */
 function readShader(path: ShaderPath, options: CompileOptions): [string | Uint8Array, CompileOptions] {
-  if (!isPath(path) || String(path).includes('\n')) throw new OptionError("expected a shader's path or file: URL");
-  const fileName = /^file:/.test(String(path)) ? fileURLToPath(String(path)) : String(path);
+  const fileName = fileNameOf(path);
   try {
     const { source, ...reading } = prepareSource(fileName, readSource(fileName), options);
     if (reading.language !== 'glsl' || options.stage) return [source, { ...reading, fileName }];
     return [source, { ...reading, fileName, stage: stageInWords(fileName) ?? stageImpliedBy(fileName, `${source}`) }];
   } catch (error) {
-    throw error instanceof FileError ? new CompileError([error.diagnostic]) : error;
+    return rethrowForCaller(error);
   }
 }
 
@@ -82,4 +98,16 @@ export function loadShaderFile(
     return [stage, { ...named(source, fileName), origins }];
   });
   return loadShader(Object.fromEntries(stages), withResolver(options));
+}
+
+/** Like `loadShadertoy`, for a folder of passes or for the JSON that the site exports. Media are read from local files. */
+export async function loadShadertoyFile(
+  path: ShaderPath,
+  options: ShadertoyOptions & FileOptions & ShadertoyFileOptions,
+): Promise<Shadertoy> {
+  const { shader, mediaPaths, ...rest } = options ?? {};
+  checkOptions('loadShadertoyFile', { shader, mediaPaths }, { shader: STRING, mediaPaths: STRINGS });
+  const { project, warnings } = await readShadertoy(fileNameOf(path), { shader, mediaPaths }).catch(rethrowForCaller);
+  const toy = loadShadertoy(project, withResolver(rest));
+  return Object.assign(toy, { diagnostics: [...warnings, ...toy.diagnostics] });
 }

@@ -217,7 +217,7 @@ describe('tepui render', () => {
   it.each([
     ['toy.glsl -o b.png', 2, 'pass --texture iChannel0=FILE.png'],
     ['toy.glsl -o a.png --texture iChannel0=a.png', 2, 'would overwrite a.png'],
-    ['toy.glsl -o b.png --texture iChannel0=text.png', 1, 'text.png: error: it is not a PNG file'],
+    ['toy.glsl -o b.png --texture iChannel0=text.png', 1, 'text.png: error: it is not a PNG or JPEG file'],
     ['toy.glsl -o b.png --texture iChannel0=cut.png', 1, 'cut.png: error: it is cut short'],
     ['toy.glsl -o b.png --texture iChannel0=few-rows.png', 1, 'few-rows.png: error: it is cut short'],
     ['toy.glsl -o b.jpg', 2, 'must end in .png'],

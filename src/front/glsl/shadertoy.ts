@@ -18,7 +18,7 @@ import { lexFragment } from './preprocess/lexer.js';
 import { preprocess } from './preprocess/preprocess.js';
 import type { Preprocessed } from './preprocess/preprocessor.js';
 
-const UNIFORMS = {
+export const UNIFORMS = {
   iResolution: 'vec3',
   iTime: 'float',
   iTimeDelta: 'float',

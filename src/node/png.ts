@@ -1,8 +1,7 @@
 /** Reads and writes PNG files. The library is loaded only by the commands that need it. */
 import { inflateSync } from 'node:zlib';
-import { LARGEST_SIDE } from '../cpu/render.js';
 import type { TexelArray } from '../cpu/texture.js';
-import { attempt, FileError, readBytes } from '../node/files.js';
+import { attempt, FileError } from './files.js';
 
 /** A picture in RGBA, with the top row first. */
 export interface Pixels {
@@ -37,12 +36,8 @@ function scan(bytes: Buffer): { rows: Buffer; end: number } | undefined {
   return undefined;
 }
 
-export async function readPng(path: string): Promise<Pixels> {
-  const bytes = Buffer.from(readBytes(path));
-  if (bytes.length < 26 || bytes.toString('latin1', 1, 4) !== 'PNG') throw new FileError(path, 'it is not a PNG file');
+export async function decodePng(path: string, bytes: Buffer): Promise<Pixels> {
   const [width, height, bits, colorType] = [bytes.readUint32BE(16), bytes.readUint32BE(20), bytes[24], bytes[25]];
-  if (![width, height].every((side) => side >= 1 && side <= LARGEST_SIDE))
-    throw new FileError(path, `its sides must be from 1 to ${LARGEST_SIDE} pixels`);
   // pngjs would fill any missing rows from uninitialized memory.
   const chunks = scan(bytes);
   const rowSize = 1 + Math.ceil((width * CHANNELS_BY_COLOR_TYPE[colorType] * bits) / 8);
