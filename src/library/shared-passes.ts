@@ -42,6 +42,7 @@ import { APPLY_FIXED_FUNCTION } from '../lower/io/apply-fixed-function.js';
 import { LOWER_DRAW_PARAMETERS } from '../lower/io/lower-draw-parameters.js';
 import { LOWER_INSTANCE_ID } from '../lower/io/lower-instance-id.js';
 import { LOWER_INTERPOLATION } from '../lower/io/lower-interpolation.js';
+import { LOWER_LAYER_INPUTS } from '../lower/io/lower-layer-inputs.js';
 import { LOWER_NOPERSPECTIVE } from '../lower/io/lower-noperspective.js';
 import { LOWER_OPENGL_BUILTINS } from '../lower/io/lower-opengl-builtins.js';
 import { FLATTEN_VARYINGS, LOWER_POINT_SPRITES } from '../lower/io/lower-point-sprites.js';
@@ -119,6 +120,7 @@ const WITH_CONTEXT: readonly (Pass<StepContext> | ProgramPass<StepContext>)[] = 
 
 const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   FLATTEN_VARYINGS,
+  LOWER_LAYER_INPUTS,
   LOWER_NOPERSPECTIVE,
   ASSIGN_COLOR_LOCATIONS,
   BUILD_DEFAULT_UNIFORM_BLOCK,

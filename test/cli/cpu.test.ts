@@ -112,7 +112,8 @@ describe('tepui run', () => {
     );
     const line = 'run c.comp --texture __proto__=a.png --save';
     const place = { 'c.comp': source, 'a.png': png(2, RED, BLUE) };
-    const { stdout, bytes } = await tepui(`${line} __proto__=b.png`, place);
+    const { stdout, stderr, bytes } = await tepui(`${line} __proto__=b.png`, place);
+    expect(stderr).toBe('');
     expect([stdout, pixels(bytes('b.png'))]).toEqual([
       'B.texel = [0.0, 0.0, 0.0, 1.0]\n',
       [51, 51, 51, 255, 0, 0, 0, 255],

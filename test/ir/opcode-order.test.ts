@@ -9,7 +9,7 @@ const OPERATOR = '(?:[<>]=?|[-+*]=?)';
 const OPCODE = String.raw`(?:Op\.\w+|(?:\w+(?:\[[^\]]*\])?\.)*op)`;
 /** The formatter puts spaces around every binary operator, which tells `<` from the bracket of a type argument. */
 const BY_ORDER = new RegExp(
-  String.raw`\b${OPCODE}(?: ${OPERATOR}\s|\+\+|--)|\S ${OPERATOR}\s+${OPCODE}(?![\w.(])`,
+  String.raw`\b${OPCODE}(?: ${OPERATOR}\s|\+\+|--)|\S ${OPERATOR}\s+${OPCODE}(?![\w.(]| [=!]==)`,
   'g',
 );
 

@@ -77,6 +77,8 @@ export class VariableReader {
       }
       checkVarying(r, declared, decorations.patch === true);
       if (space === 'output') this.claimLocation(decorations);
+    } else if (decorations.component || decorations.index) {
+      binary.invalid('only an input or an output can have a component or an index');
     }
     checkContents(r, declared);
     const debugName = survey.nameOf(id);

@@ -33,10 +33,13 @@ describe.each([
   });
 });
 
+/** What the shaders below must give, which take `K` from an include. */
+const WITH_K = compile(shader('color = vec4(K);', '#define K 0.5'), { stage }).code;
+
 it.each(['\0', '\0\0\0', '\0\r\n'])('a source and an include may end in %j', (end) => {
   const source = shader('color = vec4(K);', '#include "k.h"');
   const { code } = compile(source + end, { stage, include: () => `#define K 0.5${end}` });
-  expect(code).toBe(compile(GOOD, { stage }).code);
+  expect(code).toBe(WITH_K);
 });
 
 it('a NUL does not hide the code after it', () => {
@@ -46,9 +49,8 @@ it('a NUL does not hide the code after it', () => {
 it.each(['"lib\\new\\k.h"', '"lib\\\\new\\\\k.h"', '<lib\\new/k.h>'])('#include %s finds its file', async (path) => {
   const source = shader('color = vec4(K);', `#include ${path}`);
   const files: Record<string, string> = { 'a.frag': source, 'lib/new/k.h': '#define K 0.5' };
-  const { code } = compile(GOOD, { stage });
-  expect(compile(source, { stage, include: (name) => files[name] }).code).toBe(code);
-  expect((await tepui('compile a.frag -I .', files)).stdout).toBe(code);
+  expect(compile(source, { stage, include: (name) => files[name] }).code).toBe(WITH_K);
+  expect((await tepui('compile a.frag -I .', files)).stdout).toBe(WITH_K);
 });
 
 describe('a shader with no #version', () => {
