@@ -20,7 +20,11 @@ export function checkStage(
 ): boolean {
   const capability = stage === 'compute' ? stage : stageNeed(stage);
   if (capability && !isLibrary && !has[capability])
-    diagnostics.fatal(span, `${targetName} has no ${STAGE_WORDS[capability]}`);
+    diagnostics.fatal(
+      span,
+      `${targetName} has no ${STAGE_WORDS[capability]}`,
+      `they need the capability ${capability}`,
+    );
   return false;
 }
 

@@ -84,7 +84,7 @@ export interface LoopFacts {
 /** A loop is counted by running its counters, so a longer one has no known trip count. */
 const MOST_TRIPS = 2 ** 16;
 
-/** Counters are parameters of the loop, so this needs SSA form, as `optimize` or `promote-variables` leaves it. */
+/** Counters are parameters of the loop, so this needs SSA form, as `optimize` or `build-ssa` leaves it. */
 export function analyzeLoop(loop: Public.Inst): LoopFacts {
   const own = ownInst(loop);
   if (own.op !== Op.loop) throw wrongArgument('a loop', own);

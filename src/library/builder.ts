@@ -294,6 +294,12 @@ export class UserBuilder implements Builder {
   exit(construct: Public.Inst, ...values: Public.Inst[]): void {
     const target = ownInst(construct);
     if (target.regions.length === 0) throw wrongArgument('an if, a switch, a loop or a block', target);
+    const { length } = target.results;
+    // A construct that is still being built gets its results from its first exit.
+    if (length > 0 && values.length !== length)
+      throw new TypeError(
+        `an exit needs a value for each result, and this construct has ${length}: after leave-ssa it has none`,
+      );
     this.b.exit(target, values.map(ownValue));
   }
 

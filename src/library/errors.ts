@@ -15,7 +15,8 @@ export function noteCulprit(error: unknown, inst: Inst, fn: Func | undefined): u
   return error;
 }
 
-function origin(span: Span, sources: SourceFiles | undefined): string {
+/** Says where in the source an instruction came from, if that is known. */
+export function origin(span: Span, sources: SourceFiles | undefined): string {
   if (!sources || span === NO_SPAN) return '';
   const { file, line, column, wordOffset } = sources.locate(span);
   return ` (from ${wordOffset !== undefined && line === 0 ? `word ${wordOffset} of ${file}` : `${file}:${line}:${column}`})`;

@@ -14,8 +14,9 @@ import { ExtensionError } from '../source/extension-error.js';
 import { NO_SPAN, type Span } from '../source/files.js';
 import type { Context, SchedulePoint, UserPass } from '../targets/target.js';
 import { ownCallback, wrongArgument } from './arguments.js';
+import { watchDeadEnds } from './dead-ends.js';
 import { settle } from './editing.js';
-import { guard } from './errors.js';
+import { guard, origin } from './errors.js';
 import { targetOrNone } from './modules.js';
 import { SHARED_PASSES, type Step, type StepContext } from './shared-passes.js';
 
@@ -55,7 +56,15 @@ export function definePass(definition: PassDefinition): UserPass {
     const module = settle(given);
     // The lowerings are done by the end, so a change there could leave the emitter something that it cannot print.
     const frozen = at === 'end' ? printModule(module) : undefined;
+    const findOpenedEnd = watchDeadEnds(module);
     const changed = runUserCode(who, module, context, () => run(module, passContext(module, context))) !== false;
+    const opened = findOpenedEnd();
+    if (opened) {
+      const remedy = 'nothing says what happens there, so replace it, with a return for example';
+      throw new ExtensionError(
+        `${who} added a path to an unreachable${origin(opened.span, module.sources)}: ${remedy}`,
+      );
+    }
     if (frozen === undefined) return changed;
     if (printModule(module) === frozen) return false;
     throw new ExtensionError(`${who} changed the module at 'end', where it may only look: run it at 'optimized'`);

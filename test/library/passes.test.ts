@@ -212,3 +212,28 @@ describe("a user's rule", () => {
     expect(codeWith({ rules: [ir.rule('(sin a)', '(cos a)'), ir.rule('(cos a)', '(sin a)')] })).toMatch(/sin|cos/);
   });
 });
+
+describe('a new exit from a loop', () => {
+  const SEARCH = `@fragment fn main(@location(0) x: f32) -> @location(0) f32 {
+    var n = x;
+    for (var i = 0.0; i < x; i += 1) { n *= n; }
+    loop { n += 1; if n < 0 { return n; } }
+  }`;
+  const exitFrom = (which: number) => (module: ir.Module) => {
+    const loops = [];
+    ir.walk(module, (inst) => void (inst.opcode === 'loop' && loops.push(inst)));
+    const b = ir.createBuilder(module, ir.startOf(loops[which].regions[0]));
+    b.if(b.constant('bool', true), () => b.exit(loops[which]));
+  };
+
+  it('may not lead to an unreachable', () => {
+    expect(compile(SEARCH, running(exitFrom(0))).code).toContain('loop');
+    expect(() => compile(SEARCH, running(exitFrom(1)))).toThrow(
+      /^the pass 'mine' added a path to an unreachable \(from shader:/,
+    );
+  });
+
+  it('must give the results of the loop', () => {
+    expect(() => compile(SEARCH, running(exitFrom(0), 'optimized'))).toThrow('this construct has 1: after leave-ssa');
+  });
+});
