@@ -9,7 +9,7 @@ all=(
   wgsl-execution wgsl-spirv
   spirv-reader spirv-writer buffer-references vulkan-corpus vulkan-extensions spirv-fuzz fuzz bundlers fallback builds glslc-flags cooperative-matrices outputs bundle-size pictures/engines pictures/primitives
   floats special-floats limits wgsl-validation cases faults meaning wgpu layouts lowerings emulations webgpu ir-round-trip depth-levels spirv-draw spirv-pipelines wgsl-analyses javascript-target prove
-  jest shadertoy shader-text particles runtime device-needs libraries
+  races jest shadertoy shader-text particles runtime device-needs libraries
 )
 chosen=() slice=
 for word in "$@"; do

@@ -101,6 +101,13 @@ export class Checker {
     return findings;
   }
 
+  /** Records an error that involves the lines of its notes too, once for each set of lines. */
+  add(error: Diagnostic): void {
+    const lines = [error, ...(error.notes ?? [])].map(({ file, line, wordOffset }) => `${file}:${line || wordOffset}`);
+    const key = [...new Set(lines)].sort().join();
+    if (!this.findings.has(key) && this.findings.size < LIMITS.errors) this.findings.set(key, error);
+  }
+
   blank(type: Type, { name, span }: Inst): Value {
     return allUnset(type, this.symbolFor({ name, declared: span }));
   }

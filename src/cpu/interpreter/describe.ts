@@ -1,6 +1,8 @@
 /** Formats operations and values for the checker's messages and for traces. */
-import type { Inst } from '../../ir/nodes.js';
+import { imageOperands } from '../../ir/image-operands.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { isAtomic } from '../../ir/opcodes/table.js';
 import { scalarOf } from '../../ir/type-queries.js';
 import type { Value } from '../../ir/values.js';
 import type { ShaderValue } from '../call.js';
@@ -36,6 +38,34 @@ const FUNCTIONS: Partial<Record<Op, string>> = {
 export function formatValue(value: Value): string {
   if (typeof value === 'object') return `(${value.map(formatValue).join(', ')})`;
   return typeof value === 'number' && !Number.isSafeInteger(value) ? `${Number(value.toPrecision(7))}` : `${value}`;
+}
+
+/** The text of a part of a variable, with the indices that are known only at run time. */
+export type Path = readonly (string | Inst)[];
+
+const USES_FIRST_OPERAND = [Op.load, Op.uniformLoad, Op.store, Op.combine];
+
+/** Spells what a pointer or an image refers to, or what an instruction accesses. A temporary has an empty path. */
+export function pathOf(inst: Inst): Path {
+  const { op, args } = inst;
+  if (USES_FIRST_OPERAND.includes(op) || isAtomic(op)) return pathOf(args[0]);
+  if (op === Op.texelPointer || op === Op.imageStore || op === Op.fetch) {
+    const { image, coord, layer } = imageOperands(inst);
+    return [...pathOf(image), ...[coord, layer].flatMap((index) => (index ? ['[', index, ']'] : []))];
+  }
+  if (op !== Op.access) return inst.name ? [inst.name] : [];
+  const [base, index] = args;
+  const [whole, known] = [base.pointee, constantIndex(index)];
+  const member = whole.kind === 'struct' && whole.members[known as number].name;
+  if (member && base.op === Op.global && (base.variable.decorations.anonymous || !base.name)) return [member];
+  const start = pathOf(base);
+  if (start.length === 0) return start;
+  if (member) return [...start, `.${member}`];
+  return whole.kind === 'vector' && known !== undefined ? [...start, `.${'xyzw'[known]}`] : [...start, '[', index, ']'];
+}
+
+export function spellPath(path: Path, read: (index: Inst) => Value): string {
+  return path.map((step) => (typeof step === 'string' ? step : formatValue(read(step)))).join('');
 }
 
 /** The most elements of an array that `formatData` shows. */

@@ -7,7 +7,6 @@ import { Op } from '../../ir/op.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
 import { INTERPRETER_TARGET } from '../../targets/interpreter/index.js';
-import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import {
   BATCH_SIZE,
   type Batch,
@@ -21,6 +20,7 @@ import {
   type Observer,
   type Resources,
 } from '../engine.js';
+import { RaceDetector } from '../races/detector.js';
 import type { Framebuffer } from '../raster/framebuffer.js';
 import type { Varyings } from '../raster/varyings.js';
 import type { VertexBatch } from '../raster/vertex-batch.js';
@@ -29,6 +29,7 @@ import { ShaderError } from '../shader-error.js';
 import { type Usage, usageOf } from '../usage.js';
 import { Checker } from './checker.js';
 import { FragmentStage } from './fragments.js';
+import { Grid } from './grid.js';
 import { Group, type Step } from './group.js';
 import { Interpreter } from './interpreter.js';
 import { CellPointer, copyOf, type Pointer } from './pointers.js';
@@ -57,12 +58,10 @@ export function interpreterEngine(options: EngineOptions): Engine<Callable> {
   };
 }
 
-const gridIndex = ([x, y, z]: readonly number[], [width, height]: readonly number[]): number =>
-  x + width * (y + height * z);
-
 class InterpretedModule implements Callable {
   private readonly group: Group;
   private readonly interpreter: Interpreter;
+  private readonly races: RaceDetector | undefined;
   readonly usage: Usage;
 
   constructor(
@@ -74,9 +73,11 @@ class InterpretedModule implements Callable {
     const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
     this.usage = usageOf(module);
     this.group = new Group(module, width, options, checker?.blank.bind(checker));
+    this.races = checker && module.stage === 'compute' ? new RaceDetector(this.group, checker) : undefined;
     this.interpreter = new Interpreter(this.group, (inst, step) => {
       if (options.observer && inst.op === Op.print) return this.observation(options.observer, inst);
-      return checker ? checker.watch(this.group, inst, step) : step;
+      const checked = checker?.watch(this.group, inst, step) ?? step;
+      return this.races?.watch(inst, checked) ?? checked;
     });
   }
 
@@ -105,33 +106,19 @@ class InterpretedModule implements Callable {
 
   /** Runs the workgroups one after another. */
   dispatch(groups: Extent): void {
-    const size = workgroupSize(this.module);
-    const { focus } = this;
-    const home = focus?.map((x, axis) => Math.floor(x / size[axis]));
-    const last = home ? gridIndex(home, groups) : groups[0] * groups[1] * groups[2] - 1;
+    const { focus, races } = this;
+    const grid = new Grid(groups, workgroupSize(this.module));
+    const [last, observed] = focus ? grid.find(focus) : [grid.count - 1];
     // Without atomics, no correct workgroup can tell whether the others have run.
-    for (let index = home && !this.usage.meetsOtherGroups ? last : 0; index <= last; index++) {
-      const id = gridPosition(index, groups);
-      const globalId = (lane: number): number[] => gridPosition(lane, size).map((x, i) => id[i] * size[i] + x);
-      this.shade({
-        size: this.group.width,
-        helpers: new Uint8Array(this.group.width),
-        observed:
-          focus && index === last
-            ? gridIndex(
-                focus.map((x, axis) => x % size[axis]),
-                size,
-              )
-            : undefined,
-        describe: (lane) => `invocation (${globalId(lane).join(', ')})`,
-        input({ decorations: { builtin } }, lane) {
-          if (builtin === 'numWorkgroups') return groups;
-          if (builtin === 'workgroupId') return id;
-          if (builtin === 'localInvocationId') return gridPosition(lane, size);
-          if (builtin === 'localInvocationIndex') return lane;
-          return builtin === 'globalInvocationId' ? globalId(lane) : undefined;
-        },
-      });
+    const first = focus && !this.usage.meetsOtherGroups ? last : 0;
+    races?.startDispatch(grid);
+    try {
+      for (let index = first; index <= last; index++) {
+        races?.startWorkgroup();
+        this.shade(grid.batch(index, index === last ? observed : undefined));
+      }
+    } finally {
+      races?.endDispatch();
     }
   }
 

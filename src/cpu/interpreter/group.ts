@@ -14,7 +14,15 @@ import { SourceFiles, type Span } from '../../source/files.js';
 import type { Batch, EngineOptions, Resources } from '../engine.js';
 import { ShaderError } from '../shader-error.js';
 import { UNBOUND } from '../texture.js';
-import { type Cell, CellPointer, copyOf, isInBuffer, type Pointer, pointerIntoBuffer } from './pointers.js';
+import {
+  type Cell,
+  CellPointer,
+  copyOf,
+  isInBuffer,
+  type Pointer,
+  pointerIntoBuffer,
+  SharedPointer,
+} from './pointers.js';
 
 /** A set of lanes, as an immutable list in ascending order. */
 export type Lanes = readonly number[];
@@ -146,7 +154,10 @@ export class Group {
         variable,
         initializer?.value ?? (isZeroed ? filledWith(type, 0) : this.blank(type, pointer)),
       );
-    this.registers[pointer.id] = this.lanes.map((lane) => new CellPointer(cells, space === 'workgroup' ? 0 : lane));
+    const shared = this.options.check ? new SharedPointer(cells, 0, variable) : new CellPointer(cells, 0);
+    this.registers[pointer.id] = this.lanes.map((lane) =>
+      space === 'workgroup' ? shared : new CellPointer(cells, lane),
+    );
   }
 
   private fixedValue(inst: Inst): Value | undefined {

@@ -4,7 +4,7 @@
  */
 import { type Layout, layoutOf, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import { partCount, partType } from '../../ir/type-queries.js';
+import { countScalars, partCount, partType } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { filledWith, partsOf, readScalar, type Scalar, type Value, writeScalar } from '../../ir/values.js';
 import type { Resource } from '../engine.js';
@@ -38,8 +38,8 @@ function bounded(index: number, length: number): number {
 /** A pointer into memory that has no byte layout, such as a local variable. */
 export class CellPointer implements Pointer {
   constructor(
-    private readonly cells: Cell[],
-    private readonly index: number,
+    readonly cells: Cell[],
+    readonly index: number,
   ) {}
 
   get length(): number {
@@ -59,11 +59,39 @@ export class CellPointer implements Pointer {
   }
 }
 
+/** A pointer into workgroup memory that knows where it points, so that races can be found. */
+export class SharedPointer extends CellPointer {
+  constructor(
+    cells: Cell[],
+    index: number,
+    readonly variable: Variable,
+    private readonly type = variable.type,
+    /** The number of scalars in the variable before the pointee. */
+    readonly offset = 0,
+    /** Whether an index in the access chain was out of bounds. */
+    readonly isStray = false,
+  ) {
+    super(cells, index);
+  }
+
+  override part(index: number): SharedPointer {
+    const { type, variable } = this;
+    const at = bounded(index, this.length);
+    const part = partType(type, at);
+    const skipped =
+      type.kind === 'struct'
+        ? type.members.slice(0, at).reduce((sum, member) => sum + countScalars(member.type), 0)
+        : at * countScalars(part);
+    const isStray = this.isStray || at !== index;
+    return new SharedPointer(this.cells[this.index] as Cell[], at, variable, part, this.offset + skipped, isStray);
+  }
+}
+
 export class BufferPointer implements Pointer {
   constructor(
     readonly bytes: DataView,
-    private readonly offset: number,
-    private readonly type: Type,
+    readonly offset: number,
+    readonly type: Type,
     private readonly layout: Layout,
     /** Whether an index in the access chain was past the end of a runtime-sized array. */
     readonly isStray = false,

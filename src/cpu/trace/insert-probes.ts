@@ -11,7 +11,7 @@ import { Builder } from '../../ir/builder.js';
 import { after, before, type Cursor, startOf } from '../../ir/cursor.js';
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import { constantIndex, type Func, type Inst } from '../../ir/nodes.js';
+import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isAtomic } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
@@ -19,6 +19,7 @@ import { containsType, isHandle } from '../../ir/type-queries.js';
 import { type Type, VOID } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
+import { type Path, pathOf } from '../interpreter/describe.js';
 import type { TraceEntry } from './entries.js';
 
 /** A probe's operands are the indices of `path`, then those of `operation`, and last the value. */
@@ -32,30 +33,8 @@ export interface Probe {
   readonly operation?: Inst;
 }
 
-type Path = readonly (string | Inst)[];
-
 const isData = (type: Type): boolean =>
   type !== VOID && !containsType(type, (part) => isHandle(part) || part.kind === 'pointer');
-
-/** Spells what a pointer or an image refers to. The path is empty for a temporary, which has no name. */
-function pathOf(inst: Inst): Path {
-  if (inst.op === Op.load || inst.op === Op.combine) return pathOf(inst.args[0]);
-  if (inst.op === Op.texelPointer) return texelOf(inst);
-  if (inst.op !== Op.access) return inst.name ? [inst.name] : [];
-  const [base, index] = inst.args;
-  const [whole, known] = [base.pointee, constantIndex(index)];
-  const member = whole.kind === 'struct' && whole.members[known as number].name;
-  if (member && base.op === Op.global && (base.variable.decorations.anonymous || !base.name)) return [member];
-  const start = pathOf(base);
-  if (start.length === 0) return start;
-  if (member) return [...start, `.${member}`];
-  return whole.kind === 'vector' && known !== undefined ? [...start, `.${'xyzw'[known]}`] : [...start, '[', index, ']'];
-}
-
-function texelOf(access: Inst): Path {
-  const { image, coord, layer } = imageOperands(access);
-  return [...pathOf(image), ...[coord, layer].flatMap((index) => (index ? ['[', index, ']'] : []))];
-}
 
 /** Whether an instruction computes something, rather than move, load or address a value. */
 function isOperation({ op, type }: Inst): boolean {
@@ -106,7 +85,7 @@ function probeFunction(module: Module, fn: Func, probes: Probe[]): void {
     at(after(inst), inst);
     if (op === Op.store || op === Op.atomicStore) {
       if (pathOf(args[0]).length > 0) probe('assignment', pathOf(args[0]), args[1]);
-    } else if (op === Op.imageStore) probe('assignment', texelOf(inst), imageOperands(inst).texel);
+    } else if (op === Op.imageStore) probe('assignment', pathOf(inst), imageOperands(inst).texel);
     else if (op === Op.call) {
       const changed = args.filter(({ type }) => type.kind === 'pointer' && type.space === 'function');
       for (const arg of changed) if (pathOf(arg).length > 0) probe('assignment', pathOf(arg), b.load(arg));

@@ -4,7 +4,7 @@ import type { Value } from '../../ir/values.js';
 import type { Location, SourceFiles } from '../../source/files.js';
 import { fromValue } from '../call.js';
 import type { Focus, Observer } from '../engine.js';
-import { describeOperation, formatData, formatValue } from '../interpreter/describe.js';
+import { describeOperation, formatData, spellPath } from '../interpreter/describe.js';
 import { ShaderError } from '../shader-error.js';
 import type { Trace, TraceEntry } from './entries.js';
 import type { Probe } from './insert-probes.js';
@@ -26,9 +26,7 @@ function entryOf(
 ): TraceEntry {
   const { kind, functionName, path, typeName: type, operation } = probe;
   const value = probe.type && fromValue(operands.pop() as Value, probe.type);
-  const subject = path
-    .map((step) => (typeof step === 'string' ? step : formatValue(operands.shift() as Value)))
-    .join('');
+  const subject = spellPath(path, () => operands.shift() as Value);
   const name = operation ? undefined : subject || undefined;
   const lead = operation ? `${describeOperation(operation, operands, subject)} gives` : name ? `${name} =` : kind;
   const text = value === undefined ? lead : `${lead} ${formatData(value)}`;

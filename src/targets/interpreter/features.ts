@@ -13,5 +13,5 @@ export const CPU = profileOf(
   ['imageUnits', 'combinedSamplers', 'allImageShapes', 'openGlTextures', 'texelBuffers', 'allMultisampledImages'],
   ['imageReadWithoutFormat', 'imageWriteWithoutFormat', 'int64Images', 'imageAtomics'],
   ['drawParameters', 'multiview', 'vertexLayers', 'interpolationFunctions', 'sampleShading', 'noPerspective'],
-  ['clipDistances', 'dualSourceBlending', 'conservativeDepth'],
+  ['clipDistances', 'dualSourceBlending', 'conservativeDepth', 'vulkanMemoryModel'],
 );
