@@ -1,6 +1,7 @@
 /** `npm run bench`: all the parts, or those named. `docs/internals/performance.md` explains the method. */
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
+import { checkingCosts } from './checking.js';
 import { firstUse } from './first-use.js';
 import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
@@ -21,6 +22,7 @@ const PARTS: Record<string, () => unknown> = {
   heap,
   runtime: runtimeCosts,
   shadertoy,
+  checking: checkingCosts,
   cpu: () => execFileSync(process.execPath, [...process.execArgv, 'bench/cpu.ts'], { stdio: 'inherit' }),
 };
 

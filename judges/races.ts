@@ -55,13 +55,12 @@ for (const job of chosen) {
       Object.keys(spare),
       `no race without the barriers on lines ${missed} of ${barriers.map((i) => i + 1)}`,
     );
-    assert(missed.length < barriers.length, 'no barrier is needed');
-    totals.clean += Number(found.size === 0);
+    totals.clean += Number(found.size === 0 && missed.length < barriers.length);
     totals.needed += barriers.length - missed.length;
     totals.spare += missed.length;
   });
 }
 console.log(
-  `${totals.clean} of ${chosen.length} shaders have no race; ${totals.needed} barriers are needed, ${totals.spare} spare`,
+  `${totals.clean} of ${chosen.length} shaders have a race only without a barrier; ${totals.needed} of ${totals.needed + totals.spare} removals give one`,
 );
 score.finish('races');

@@ -8,7 +8,7 @@ export interface Job extends Pick<LoadOptions, 'specialization'>, Pick<Bindings,
   /** The bindings of storage buffers that start at zero, and of those that hold floats. */
   readonly zeros: readonly number[];
   readonly floats?: readonly number[];
-  /** The barriers that this job can do without, by line, each with the reason. */
+  /** The barriers without which this job has no race, by line, each with the reason. */
   readonly spare?: Readonly<Record<number, string>>;
   /** The races that the shader has as it stands, by their two lines, each with the reason that it is real. */
   readonly real?: Readonly<Record<string, string>>;
@@ -147,7 +147,7 @@ export const JOBS: readonly Job[] = [
   },
   {
     path: 'real/ggml/cpy_transpose_16.comp',
-    ...{ groups: [2, 2], zeros: [0, 1] },
+    ...{ groups: [1, 2], zeros: [0, 1] },
     uniforms: {
       ...{ ne: 4096, ne00: 64, ne01: 64, ne02: 1, ne03: 1, nb00: 64, nb01: 1, nb02: 4096, nb03: 4096 },
       ...{ ne10: 64, ne11: 64, ne12: 1, ne13: 1, nb10: 1, nb11: 64, nb12: 4096, nb13: 4096 },
@@ -216,5 +216,6 @@ export const JOBS: readonly Job[] = [
     path: 'wgsl/webgpufundamentals/compute-shaders-histogram-4ch-optimized-16x16.wgsl',
     ...{ groups: [2, 2], zeros: [0], textures: { ourTexture: image(32) } },
     real: { '35 35': 'line 31 takes a chunk to be 256 texels wide, not 16, so two workgroups share one' },
+    spare: { 29: 'needed, but between atomics, which do not race' },
   },
 ];

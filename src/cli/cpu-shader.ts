@@ -24,7 +24,9 @@ import { printDiagnostics } from './report.js';
 import { writeBetweenSignals } from './signals.js';
 import { loadTexture, SMOOTH } from './textures.js';
 
-export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'maxSteps'> {
+export interface CpuFlags
+  extends CompileFlags,
+    Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'races' | 'maxSteps'> {
   texture?: Pair<string>[];
 }
 
@@ -60,8 +62,8 @@ export async function blamingFlags<T>(action: () => T): Promise<Awaited<T>> {
   }
 }
 
-export function engineOptions({ engine, threads, check, maxSteps }: CpuFlags): LoadOptions {
-  return { engine, threads, check, maxSteps, print: (line) => console.error(line) };
+export function engineOptions({ engine, threads, check, races, maxSteps }: CpuFlags): LoadOptions {
+  return { engine, threads, check, races, maxSteps, print: (line) => console.error(line) };
 }
 
 export async function openShader(path: string, stage: Stage, flags: CpuFlags): Promise<CpuShader> {

@@ -45,7 +45,8 @@ export function addRunCommand(program: Command): void {
       'write a buffer as .json, .txt, .csv, .tsv, .npy or bytes, or an image as .png',
       each(pair(required)),
     )
-    .option('--json', 'print JSON');
+    .option('--json', 'print JSON')
+    .option('--no-races', 'with --check, do not look for data races');
   addValueTraceFlags(command, 'x,y,z', 'this global invocation');
   addCpuFlags(command).action(run);
 }

@@ -30,6 +30,8 @@ export interface EngineOptions {
   flushSubnormals?: boolean;
   /** Checks for undefined behaviour, and throws the errors once the work is done. */
   check?: boolean;
+  /** With `false`, `check` leaves out data races. */
+  races?: boolean;
   /** Takes each line of `debugPrintfEXT`. */
   print?: (line: string) => void;
   /** The most threads that may share a dispatch or a draw. */

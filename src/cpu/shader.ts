@@ -46,9 +46,11 @@ export interface LoadOptions extends CompileOptions {
   threads?: number;
   /**
    * Throws a `ShaderError`, with the line and the invocation, for an index out of bounds, a read of an unset variable,
-   * an operation outside its domain, or a new NaN. The shader then runs unoptimized.
+   * an operation outside its domain, a new NaN, or a data race. The shader then runs unoptimized.
    */
   check?: boolean;
+  /** With `false`, `check` does not look for data races. */
+  races?: boolean;
   /**
    * The step budget, which ends an endless loop: the total number of instructions that a workgroup, or a batch of
    * vertices or fragments, may run. The default is 10^10 on `simd`, and 10^8 on the interpreter.
@@ -65,6 +67,7 @@ export const LOAD_OPTIONS: OptionTable<LoadOptions> = {
   engine: STRING,
   threads: NUMBER,
   check: BOOLEAN,
+  races: BOOLEAN,
   maxSteps: NUMBER,
   subgroupSize: NUMBER,
   print: FUNCTION,
@@ -185,13 +188,13 @@ export function loadShader(
   if (typeof source !== 'string' && Object(source) !== source)
     throw new TypeError('loadShader needs GLSL, WGSL, SPIR-V or { vertex, fragment }');
   checkOptions('loadShader', options, LOAD_OPTIONS);
-  const { check, maxSteps, subgroupSize, print, threads, exports = 'all' } = options;
+  const { check, races, maxSteps, subgroupSize, print, threads, exports = 'all' } = options;
   const shaders = shadersOf(source, options);
   if (threads !== undefined) wholeNumber('threads', threads, 1);
   if (maxSteps !== undefined && maxSteps !== Infinity) wholeNumber('maxSteps', maxSteps, 1, Number.MAX_SAFE_INTEGER);
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const [engine, fallback] = enginesFor(options);
-  const settings = { check, maxSteps, subgroupSize, print, threads };
+  const settings = { check, races, maxSteps, subgroupSize, print, threads };
   const load = <Loaded extends Executable>(
     stages: Stages,
     kind: EngineKind<Loaded>,

@@ -109,6 +109,7 @@ describe('data races', () => {
     const source = glsl('\nt[i] = i;\no[g] = t[7 - i] + t[i ^ 1];');
     const { stderr, status } = await tepui('run a.comp --check --groups 2 --buffer B=zeros:16', { 'a.comp': source });
     expect(status).toBe(1);
+    expect((await tepui('run a.comp --check --no-races --buffer B=zeros:8', { 'a.comp': source })).status).toBe(0);
     expect(stderr).toMatchInlineSnapshot(`
       "a.comp:9:9: error: a data race on 't[7]': invocation (0, 0, 0) reads it here, and invocation (7, 0, 0) writes it on line 8
       o[g] = t[7 - i] + t[i ^ 1]; }

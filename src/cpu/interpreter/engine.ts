@@ -73,7 +73,8 @@ class InterpretedModule implements Callable {
     const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
     this.usage = usageOf(module);
     this.group = new Group(module, width, options, checker?.blank.bind(checker));
-    this.races = checker && module.stage === 'compute' ? new RaceDetector(this.group, checker) : undefined;
+    const findsRaces = checker && module.stage === 'compute' && options.races !== false;
+    this.races = findsRaces ? new RaceDetector(this.group, checker) : undefined;
     this.interpreter = new Interpreter(this.group, (inst, step) => {
       if (options.observer && inst.op === Op.print) return this.observation(options.observer, inst);
       const checked = checker?.watch(this.group, inst, step) ?? step;

@@ -14,7 +14,6 @@
  * Lamport clock, the time of the latest atomic write that it has read, and acquires all that was released until then.
  * So a race may be missed between invocations that synchronize through unrelated atomics, but none is invented.
  */
-import { getOrInsert } from '../../ir/collections.js';
 import { Barrier, Reach } from '../../ir/op.js';
 import { lastAtOrBefore } from '../../source/files.js';
 import type { Lanes } from '../interpreter/group.js';
@@ -109,6 +108,7 @@ export class Ordering {
     this.starts.push(this.start);
     this.observed.fill(0);
     this.acquired.fill(0);
+    for (const { releases } of this.near) for (const byKey of releases) if (byKey.size > 0) byKey.clear();
   }
 
   workgroupAt(time: number): number {
@@ -216,8 +216,9 @@ export class Ordering {
     for (const [level, key] of this.keysOf(this.starts.length - 1, lane).entries()) {
       const until = limits[level];
       if (until <= this.start) continue;
-      const list = getOrInsert(releases[level], key, () => []);
-      if (until > (list.at(-1)?.until ?? 0)) list.push({ until, time: this.now });
+      const list = releases[level].get(key);
+      if (!list) releases[level].set(key, [{ until, time: this.now }]);
+      else if (until > list[list.length - 1].until) list.push({ until, time: this.now });
     }
   }
 }

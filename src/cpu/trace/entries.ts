@@ -9,7 +9,7 @@ export interface TraceEntry {
    * - `argument`: a parameter, as its function starts.
    * - `assignment`: a declaration, or a write to a variable, a buffer or an image.
    * - `condition`: what an `if`, a loop or a `switch` tested.
-   * - `operation`: a part of an expression. These are listed only with the option `operations`.
+   * - `operation`: an atomic, or with the option `operations` any part of an expression.
    */
   readonly kind: 'input' | 'argument' | 'assignment' | 'condition' | 'operation' | 'return' | 'discard';
   readonly file: string;

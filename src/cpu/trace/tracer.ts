@@ -1,5 +1,6 @@
 /** Records what the probes see in one invocation of the interpreter. */
 import type { Inst } from '../../ir/nodes.js';
+import { isAtomic } from '../../ir/opcodes/table.js';
 import type { Value } from '../../ir/values.js';
 import type { Location, SourceFiles } from '../../source/files.js';
 import { fromValue } from '../call.js';
@@ -71,8 +72,9 @@ export class Tracer implements Observer {
     const probe = this.probes[imm - 1];
     if (!probe) return () => {};
     const location = sources.locate(span);
+    const isDetail = probe.operation !== undefined && !isAtomic(probe.operation.op);
     return (read, depth) => {
-      if (probe.operation && !this.request.operations) return;
+      if (isDetail && !this.request.operations) return;
       if (this.entriesLeft-- === 0) throw new TraceIsFull();
       this.trace.invocations.at(-1)?.entries.push(entryOf(probe, read(), location, depth()));
     };

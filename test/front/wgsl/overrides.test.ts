@@ -11,9 +11,9 @@ const source = `${BUFFERS}
   var<private> start = vec2(scale, f32(area));
   var<workgroup> tile: array<u32, area + 1>;
   @compute @workgroup_size(width) fn main(@builtin(local_invocation_index) i: u32) {
-    tile[area] = input[0] + area;
+    if (i == 0) { tile[area] = input[0] + area; output[0] = u32(wide); }
+    workgroupBarrier();
     output[i + 1] = u32(start.x * start.y) + tile[area] + tile[0];
-    output[0] = u32(wide);
   }`;
 
 describe.each(Object.entries(ROUTES))('by the route %s', (_, route) => {
