@@ -55,6 +55,10 @@ const SYNCHRONIZED: Record<string, string> = {
   'workgroups that overlap': glsl('o[«g¦i»] = 1;'),
   'a read by an earlier workgroup': glsl('t[i] = o[«g¦16»]; barrier(); if (w == 2) o[g] = 1;'),
   'components of a vector': glsl('if (i < 2) v[i] = 1; if (i == 0) o[g] = v.«x¦y»;'),
+  'components in a buffer': glsl(
+    'if (i == 0) q[w].xy += 1; if (i == 1) q[w].«zw¦yz» += 1;',
+    'layout(binding = 0) buffer Q { uvec4 q[]; };',
+  ),
   'bytes of a word': glsl('b[«g¦g / 2»] = uint8_t(1);', 'layout(binding = 0) buffer Bytes { uint8_t b[]; };'),
   'two views of a buffer': glsl('o[g] = 1; t[i] = u[g«+ 1»];', 'layout(binding = 0) readonly buffer U { uint u[]; };'),
   'a histogram': glsl('t[i] = 0; «barrier();» atomicAdd(t[i / 2], 1); «barrier();» atomicAdd(o[i], t[i]);'),
