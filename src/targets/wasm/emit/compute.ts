@@ -89,7 +89,7 @@ export class ComputeStage implements Stage {
     return [this.emitter.loadScalar(this.emitter.parameter(1), this.id + 4 * INDEX), this.quad()];
   }
 
-  drive({ firstFrame, frameSize, pauses, refuel, run }: Driver): void {
+  drive({ firstFrame, frameSize, pauses, loops, refuel, run }: Driver): void {
     const { emitter } = this;
     const thread = emitter.parameter(0);
     const [width, height] = [0, 4].map((offset) => emitter.given(this.settings + offset));
@@ -106,7 +106,8 @@ export class ComputeStage implements Stage {
         emitter.storeScalar(thread, this.id + 4 * i, id);
       clearBytes(thread, this.id + 16, emitter.group.size - this.id - 16);
       refuel();
-      if (!pauses) return run(thread.add(firstFrame), thread, emitter.int(0));
+      if (loops) return run(thread.add(firstFrame), thread, emitter.int(0));
+      if (!pauses) return this.eachPlace((place) => run(thread.add(firstFrame), thread, place));
       eachQuad((frame) => emitter.storeScalar(frame, 0, 0));
       emitter.code.loop((again) => {
         const states = emitter.scalarVariable(FINISHED);

@@ -70,8 +70,9 @@ export class FunctionWriter extends InstructionWriter {
     super(unit);
   }
 
-  writeEntry(): Pick<Callee, 'height'> {
-    const { stage, variables, globals, pauses, budget } = this.unit;
+  /** With `loops`, one call runs all the quads of an item. */
+  writeEntry(loops: boolean): Pick<Callee, 'height'> {
+    const { stage, variables, globals, budget } = this.unit;
     const quad = (quit: Label): void => {
       this.quit = quit;
       this.mask = stage.start(quit);
@@ -85,7 +86,7 @@ export class FunctionWriter extends InstructionWriter {
       this.body();
       stage.finish?.();
     };
-    if (pauses) this.emitter.code.block(quad);
+    if (!loops) this.emitter.code.block(quad);
     else
       stage.eachQuad(
         () => this.emitter.code.block(quad),

@@ -88,6 +88,8 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const stage = stageFor(module, emitter, variables, plan, options);
   const sites: Inst[] = [];
   const pauses = stage.frames(true) > 1 && waitsAtBarriers(entry);
+  // V8 swaps in faster code only between calls, so a small dispatch, which may be one workgroup, has a call for each quad.
+  const loops = module.stage !== 'compute' || (plan.hoists && !pauses);
   const unit: Unit = {
     emitter,
     stage,
@@ -124,8 +126,8 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     unit.callees.set(fn, new FunctionWriter(unit, fn).writeCallee(bodies.length + 1));
     add(emitter.code, fn, scratch);
   }
-  emitter.code = new Code(emitter.quads, strides, plan.hoists && !pauses);
-  unit.budget.settle(new FunctionWriter(unit, entry).writeEntry().height);
+  emitter.code = new Code(emitter.quads, strides, plan.hoists && loops);
+  unit.budget.settle(new FunctionWriter(unit, entry).writeEntry(loops).height);
   const quad = add(emitter.code, entry, scratch);
 
   // A thread's area has a cache line to spare, which also serves loads that read past their value.
@@ -141,6 +143,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     firstFrame,
     frameSize,
     pauses,
+    loops,
     refuel: () => unit.budget.fill(),
     run: (...args) => emitter.code.effect([args.map((arg) => arg.scalar), Core.call, unsigned(quad)]),
   });

@@ -55,7 +55,7 @@ export interface Unit {
   readonly values: (Value | undefined)[];
   /** Whether every function is written in place of its calls. */
   readonly inlines: boolean;
-  /** Whether the entry point pauses at barriers. It is then called for one quad at a time. */
+  /** Whether the entry point pauses at barriers. */
   readonly pauses: boolean;
   /** Some buffer is `coherent`, so that other threads rely on the order of its stores. */
   readonly needsFences: boolean;

@@ -54,13 +54,14 @@ export function planForLargeJobs(module: Module, functions: readonly Func[]): Pl
   if (module.mayHave(Op.print)) return QUICK;
   const privates = module.variables.filter(({ space }) => space === 'private');
   const size = privates.reduce((sum, { type }) => sum + countScalars(type), mustGet(sizes, module.entry));
+  if (size > MOST_TO_INLINE) return { ...QUICK, isCostly: true };
   const invocations = workgroupSize(module).reduce((product, side) => product * side);
   const fits = (quads: number): boolean =>
     module.stage === 'compute' ? invocations % (4 * quads) === 0 : module.stage === 'fragment' && quads === 2;
   const wanted = usesSubgroups || size > MOST_FOR_TWO ? [] : size > MOST_FOR_FOUR ? [2] : [4, 2];
   return {
     quads: wanted.find(fits) ?? 1,
-    inlines: size <= MOST_TO_INLINE,
+    inlines: true,
     hoists: true,
     isCostly: size > MOST_FOR_FOUR,
   };

@@ -32,6 +32,8 @@ export interface Driver {
   readonly firstFrame: number;
   readonly frameSize: number;
   readonly pauses: boolean;
+  /** Whether the entry point loops over the quads of an item itself, by `eachQuad`. */
+  readonly loops: boolean;
   /** Fills the budget of steps. */
   refuel(): void;
   /** Calls the entry point. The arguments are what `Emitter.parameter` then gives. */
