@@ -23,12 +23,11 @@ export interface Plan {
 export const QUICK: Plan = { quads: 1, inlines: false, hoists: false, isCostly: false };
 
 /**
- * The most operations on scalars for which each measure pays. A larger shader has enough independent work in one quad,
- * and more quads would only spill registers.
+ * The most operations on scalars for which four quads pay, and two. A larger shader has enough independent work in one
+ * quad, and more quads or inlined calls would only spill registers.
  */
 const MOST_FOR_FOUR = 200;
 const MOST_FOR_TWO = 4000;
-const MOST_TO_INLINE = 8000;
 /** Counting a call as this many operations also bounds how deeply inlined calls nest. */
 const CALL_SIZE = 20;
 
@@ -54,11 +53,11 @@ export function planForLargeJobs(module: Module, functions: readonly Func[]): Pl
   if (module.mayHave(Op.print)) return QUICK;
   const privates = module.variables.filter(({ space }) => space === 'private');
   const size = privates.reduce((sum, { type }) => sum + countScalars(type), mustGet(sizes, module.entry));
-  if (size > MOST_TO_INLINE) return { ...QUICK, isCostly: true };
+  if (size > MOST_FOR_TWO) return { ...QUICK, isCostly: true };
   const invocations = workgroupSize(module).reduce((product, side) => product * side);
   const fits = (quads: number): boolean =>
     module.stage === 'compute' ? invocations % (4 * quads) === 0 : module.stage === 'fragment' && quads === 2;
-  const wanted = usesSubgroups || size > MOST_FOR_TWO ? [] : size > MOST_FOR_FOUR ? [2] : [4, 2];
+  const wanted = usesSubgroups ? [] : size > MOST_FOR_FOUR ? [2] : [4, 2];
   return {
     quads: wanted.find(fits) ?? 1,
     inlines: true,
