@@ -109,7 +109,7 @@ function transfer(r: Reader, i: number, at: number, matrix?: Inst): Inst {
   const { b, binary } = r;
   const pointer = r.value(i).type.kind === 'address' ? physicalPointer(r, i) : r.value(i);
   if (pointer.type.kind !== 'pointer') throw new Unsupported(`a variable pointer in ${binary.name}`);
-  if (matrix && !isWritable(pointer)) binary.invalid(`${binary.name} writes to read-only memory`);
+  if (matrix && !isWritable(r, pointer)) binary.invalid(`${binary.name} writes to read-only memory`);
   const known = constantIndex(r.specializable(at, U32)) ?? 0;
   if (known > CooperativeMatrixLayout.ColumnMajorKHR)
     throw new Unsupported(`the layout ${known} of a cooperative matrix`);

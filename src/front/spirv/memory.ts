@@ -1,5 +1,4 @@
 /** Reads local variables, access chains, loads and stores. */
-import { isReadOnlySpace } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
@@ -12,7 +11,7 @@ import { neighbourAt, physicalPointer } from './addresses.js';
 import { Unsupported } from './binary.js';
 import { reshape } from './composites.js';
 import { afterAccess, noteAccess } from './memory-access.js';
-import { addressOfPart, advanceByElements, asData, dereference, distance } from './pointers.js';
+import { addressOfPart, advanceByElements, asData, dereference, distance, isWritable } from './pointers.js';
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { VARIABLE_POINTER } from './types.js';
 import { unlegalized } from './variable-rules.js';
@@ -107,7 +106,7 @@ function storeBlock(r: Reader, block: SplitBlock, value: Inst): void {
 }
 
 function storeAt(r: Reader, pointer: Inst, value: Inst, hints = 0): Inst {
-  if (isReadOnlySpace(pointer.space, r.module.stage)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
+  if (!isWritable(r, pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
   if (pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
   return r.b.emit(Op.store, VOID, [pointer, reshape(r, value, pointer.pointee)], hints);
 }

@@ -6,7 +6,7 @@
  *                                                    if %p.x == A { load a[%p.y] } else { load b[%p.y / 2].y }
  */
 import { isReadOnlySpace } from '../../ir/interface.js';
-import type { Inst } from '../../ir/nodes.js';
+import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, isComposite, partCount, partType } from '../../ir/type-queries.js';
 import { I32, type Type, U32, VOID } from '../../ir/types.js';
@@ -15,8 +15,11 @@ import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { VARIABLE_POINTER } from './types.js';
 
-export function isWritable({ space }: Inst): boolean {
-  return !isReadOnlySpace(space);
+export function isWritable({ module }: Reader, pointer: Inst): boolean {
+  const root = rootOf(pointer);
+  return (
+    !isReadOnlySpace(pointer.space, module.stage) && !(root.op === Op.global && root.variable.decorations.readonly)
+  );
 }
 
 /** The number that identifies a variable in an address. 0 is the null pointer. */
@@ -70,7 +73,7 @@ export function dereference(r: Reader, i: number, writes: boolean, use: Use): In
   if (r.values[r.binary.word(i)]?.type.kind === 'address') return use(physicalPointer(r, i));
   const pointer = r.value(i);
   if (pointer.type.kind !== 'pointer') return dereferenceAddress(r, i, pointer, writes, use);
-  if (writes && !isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
+  if (writes && !isWritable(r, pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
   return use(pointer);
 }
 
@@ -104,9 +107,7 @@ function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean
   };
 
   const mayUse = (root: Inst): boolean =>
-    root.op === Op.global &&
-    holdsTarget(root.pointee) &&
-    !(writes && (!isWritable(root) || root.variable.decorations.readonly));
+    root.op === Op.global && holdsTarget(root.pointee) && (!writes || isWritable(r, root));
   const roots = r.origins
     .of(binary.word(i))
     .flatMap((id) => r.values[id] ?? [])

@@ -126,6 +126,8 @@ function componentFormula({ op, imm, type, operandTypes: [first] }: Operation): 
 function resultParts(operation: Operation, operands: readonly Term[]): Term[] | undefined {
   const { op, type, operandTypes } = operation;
   if (op === Op.bitcast) return bitcast(operation, operands[0]);
+  // A clock, which has no operands, can also be read as two words.
+  if (op === Op.intrinsic) return operands.length === 0 ? [operation.unchanged()] : undefined;
   const components = operands.map((operand, i) => componentsOf(operand, operandTypes[i]));
   if (op === Op.construct) return components.flat();
   if (op === Op.swizzle) return unpackSwizzle(operation).map((component) => components[0][component]);

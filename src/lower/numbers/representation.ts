@@ -163,7 +163,8 @@ export function represent(
   for (const fn of module.functions) resolveAll(fn.body);
 }
 
-function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], report: Reporter): never {
+function refuse(inst: Inst, types: readonly Type[], scalars: readonly ScalarType[], report: Reporter): never {
+  const { op, span } = inst;
   const scalar = scalars.find((one) => types.some((type) => type.scalars & one.scalars)) as ScalarType;
   const what = isAtomic(op)
     ? 'atomic operations on'
@@ -171,7 +172,7 @@ function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly Sc
       ? 'images of'
       : hasTrait(op, Trait.memory)
         ? 'buffer references with'
-        : `'${Op[op]}' for`;
+        : `'${op === Op.intrinsic ? inst.intrinsic : Op[op]}' for`;
   return report.diagnostics.fatal(
     span,
     `${report.targetName} has no ${what} '${glslTypeName(scalar)}'`,

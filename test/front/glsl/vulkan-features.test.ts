@@ -51,6 +51,14 @@ describe('the shader clock', () => {
     expect(extensions).toContain('SPV_KHR_shader_clock');
   });
 
+  it('is read as two words where 64-bit integers are lowered', () => {
+    const buffer = 'layout(binding = 0) buffer B { uint data; };';
+    const source = shader('ARB_shader_clock ARB_gpu_shader_int64', buffer, 'data = uint(clockARB() >> 8);');
+    const { code, capabilities } = toSpirv(source, { lower: ['int64'] });
+    expect(code).toContain('ReadClockKHR');
+    expect(capabilities).not.toContain('Int64');
+  });
+
   it('goes through the text of the IR', () => {
     const { code } = compile(TIMED, { stage: 'fragment', target: 'ir' });
     expect(toSpirv(code, { language: 'ir' }).code).toEqual(toSpirv(TIMED).code);
@@ -230,6 +238,12 @@ describe('a compute shader', () => {
     expect(lookups('local_size_x = 4')).toEqual(['ImageSampleExplicitLod']);
   });
 
+  it('asks for no level of detail without them', () => {
+    const body = 'data = uint(textureQueryLod(t, vec2(data)).x);';
+    const source = shader('KHR_compute_shader_derivatives', `${TEXTURE} ${BUFFER}`, body);
+    expect(toSpirv(source, { stage: 'compute' }).code).not.toContain('ImageQueryLod');
+  });
+
   it('must have a size that quads fill', () => {
     expect(() => lookups('local_size_x = 4, derivative_group_quadsKHR')).toThrow('needs an even');
     expect(() => lookups('local_size_x = 6, derivative_group_linearKHR')).toThrow('needs a multiple of 4');
@@ -244,6 +258,14 @@ describe('a compute shader', () => {
 it('reads the index of the device as 0 from SPIR-V, on a target with one device', () => {
   const source = shader('EXT_device_group', BUFFER, 'data = gl_DeviceIndex + 7;');
   expect(compile(toSpirv(source, { stage: 'compute' }).words).code).toMatch(/= 7u?;/);
+});
+
+it.each([
+  ['int8_t', 'Int8'],
+  ['uint16_t', 'Int16'],
+])('declares the capability for a %s that is only converted', (type, capability) => {
+  const source = shader('EXT_shader_explicit_arithmetic_types', BUFFER, `data = uint(${type}(data));`);
+  expect(toSpirv(source, { stage: 'compute' }).capabilities).toContain(capability);
 });
 
 it('keeps a texel offset open to specialization', () => {

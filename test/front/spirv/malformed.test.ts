@@ -67,6 +67,13 @@ it.each([
   });
 });
 
+it.each([
+  ['Decorate %out NonWritable', 'OpStore writes to read-only memory'],
+  ['Decorate %in Index 5', 'only a colour output can have the decoration Index'],
+])('refuses a buffer that does not fit %s', (annotations, message) => {
+  expect(faultOf(computeShader({ annotations, code: 'out 0 %a' })).message).toContain(message);
+});
+
 it('refuses a stage that it does not have by name', () => {
   const words = assemble('MemoryModel Logical GLSL450; EntryPoint Kernel %main "main"');
   expect(faultOf(words).message).toMatch(/^Kernel shaders are not supported/);

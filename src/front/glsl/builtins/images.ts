@@ -263,7 +263,8 @@ function lodQuery(image: ImageType, [, spelling]: string[]): ImageForm[] {
     operands,
     result: floats(2),
     gates,
-    build: operation(Op.queryLod),
+    // Without quads every derivative is zero, and lookups read the first level.
+    build: (b, given) => (hasDerivatives(b.module) ? b.image(Op.queryLod, given) : b.number(floats(2), 0)),
   });
 }
 

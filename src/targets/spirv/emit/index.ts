@@ -2,7 +2,7 @@
 
 import { resourceKind } from '../../../interface/resources.js';
 import type { Module } from '../../../ir/module.js';
-import { F16 } from '../../../ir/types.js';
+import { F16, I8, I16, type ScalarType, U8, U16 } from '../../../ir/types.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';
 import { type SpirvOptions, spirvMinor } from '../options.js';
@@ -39,16 +39,18 @@ function writeModule(code: Code, { debug, preserveBindings }: SpirvOptions): Uin
   for (const fn of module.functions) writer.write(fn);
   if (preserveBindings) declareResources(code);
   writeEntryPoint(code);
-  if (code.types.hasNarrow) {
-    const { needs } = code;
-    if (needs.has('int8')) sections.require(SpvCapability.Int8);
-    if (needs.has('int16')) sections.require(SpvCapability.Int16);
-    // A storage capability also allows conversions, but a value may be rounded to 16 bits and never be stored.
-    const isOnlyConverted =
-      code.types.isDeclared(F16) && !needs.has('storage16') && !sections.has(SpvCapability.StorageBuffer16BitAccess);
-    if (needs.has('float16') || isOnlyConverted) sections.require(SpvCapability.Float16);
-  }
+  if (code.types.hasNarrow) requireNarrowTypes(code);
   return sections.assemble();
+}
+
+/** A storage capability also allows conversions, but a value may be narrowed and widened again, and never be stored. */
+function requireNarrowTypes({ needs, sections, types }: Code): void {
+  const stores8 = needs.has('storage8') || sections.has(SpvCapability.StorageBuffer8BitAccess);
+  const stores16 = needs.has('storage16') || sections.has(SpvCapability.StorageBuffer16BitAccess);
+  const declares = (...scalars: ScalarType[]): boolean => scalars.some((scalar) => types.isDeclared(scalar));
+  if (needs.has('int8') || (declares(I8, U8) && !stores8)) sections.require(SpvCapability.Int8);
+  if (needs.has('int16') || (declares(I16, U16) && !stores16)) sections.require(SpvCapability.Int16);
+  if (needs.has('float16') || (declares(F16) && !stores16)) sections.require(SpvCapability.Float16);
 }
 
 /** Declares the resources that no code has asked for. An entry point may list only one block of push constants. */
