@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createContext, Script } from 'node:vm';
 import { CompileError, type CompileOptions, compile } from '../src/index.js';
+import { getOrInsert } from '../src/ir/collections.js';
 import { validate } from '../src/ir/validate.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { mutate } from '../test/front/spirv/mutate.js';
@@ -136,6 +137,12 @@ async function judge(seed: number): Promise<Uint32Array | undefined> {
   return spirv;
 }
 
+/** Some features raise the output to SPIR-V 1.4, which Vulkan 1.1 takes through an extension. */
+function environmentOf(seed: number, [, version]: Uint32Array): string {
+  const { vulkan } = optionsOf(seed);
+  return vulkan === '1.1' && version === 0x10400 ? '1.1spv1.4' : vulkan;
+}
+
 function describe({ name, message, stack = '' }: Error): string {
   return name === 'Error' ? message : stack.split('\n').slice(0, 4).join('\n');
 }
@@ -144,12 +151,12 @@ const count = Number(flags.count ?? (flags.slice ? MUTANTS.slice : MUTANTS.full)
 const seeds =
   positionals.length > 0 ? positionals.map(Number) : Array.from({ length: count }, (_, i) => Number(flags.from) + i);
 while (seeds.length > 0) {
-  const written = new Map(VULKANS.map((vulkan) => [vulkan as string, new Map<string, Uint32Array>()]));
+  const written = new Map<string, Map<string, Uint32Array>>();
   for (const seed of seeds.splice(0, BATCH)) {
     const code = await judge(seed);
-    if (code) written.get(optionsOf(seed).vulkan)?.set(`${seed}`, code);
+    if (code) getOrInsert(written, environmentOf(seed, code), () => new Map()).set(`${seed}`, code);
   }
-  for (const [vulkan, batch] of [...written].filter(([, { size }]) => size > 0))
+  for (const [vulkan, batch] of written)
     for (const [seed, complaint] of validateSpirv(batch, vulkan)) noteFault(Number(seed), 'spirv', complaint);
 }
 await gl?.close();

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { CompileOptions } from '../../src/index.js';
 import { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
 import { openDevice } from '../../test/support/dawn.js';
 import type { Runner } from '../../test/support/random-programs/compare.js';
@@ -14,6 +15,7 @@ import {
   type RandomProgram,
 } from '../../test/support/random-programs/generate.js';
 import { compileChecked } from '../checked.js';
+import * as packed from '../packed.js';
 import { GL, type OpenGl, openGl } from '../pictures/gl.js';
 import { installed, useLavapipe } from '../setup.js';
 import { VulkanProcess } from '../vulkan/run-compute.js';
@@ -30,6 +32,10 @@ process.env.MESA_SHADER_CACHE_DISABLE = 'true';
 useLavapipe();
 
 const open: { dawn?: GPUDevice; wgpu?: Wgpu; vulkan?: VulkanProcess; chromium?: RemoteGl; mesa?: OpenGl } = {};
+
+/** Compiles with the packed package, and validates the IR if the options ask for that. */
+const compile = ((source: string, options: CompileOptions) =>
+  (options.afterPass ? compileChecked : packed.compile)(source, options)) as typeof packed.compile;
 
 export function onVulkan(code: Uint32Array, { input }: RandomProgram): Promise<Uint32Array> {
   open.vulkan ??= new VulkanProcess();
@@ -94,23 +100,23 @@ export const DRIVERS: Record<string, Runner> = {
   async dawn(program, options) {
     if (program.aliases) return undefined;
     open.dawn ??= await openDevice();
-    const { code } = compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
+    const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
     return (await runCompute(open.dawn, code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
   },
   async wgpu(program, options) {
     if (program.aliases) return undefined;
-    const { code } = compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
+    const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
     if (!isForNaga(code)) return undefined;
     open.wgpu ??= new Wgpu();
     return (await open.wgpu.runCompute(code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
   },
   vulkan: (program, options) =>
-    onVulkan(compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
+    onVulkan(compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
   async webgl(program, options) {
     // SwiftShader can take minutes to compile the emulation of doubles.
     if (program.cooperates || program.aliases || /double|dvec/.test(fragmentShader(program))) return undefined;
     open.chromium ??= await RemoteGl.open();
-    const { code } = compileChecked(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
+    const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
     return drawWords(open.chromium, code, program.input, OUTPUT_WORDS);
   },
 };

@@ -112,10 +112,13 @@ type Picker = <T>(items: readonly T[]) => T;
 function glslOptions(path: string, below: (bound: number) => number, pick: Picker): CompileOptions {
   const stage = stageNamedBy(path);
   const isForWeb = !path.includes('vulkan/') || below(path.includes('shaders/') ? 3 : 10) === 0;
+  const target = isForWeb
+    ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const)
+    : 'spirv';
   return {
     stage: below(30) ? stage : pick(OTHER_STAGES),
-    target: isForWeb ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const) : 'spirv',
-    ...(path.includes('library') && { exports: 'all' }),
+    target,
+    ...(path.includes('library') && target !== 'spirv' && { exports: 'all' }),
     ...pick(SETTINGS),
   };
 }

@@ -14,11 +14,13 @@ it.each(Array.from({ length: 6 }, (_, seed) => seed))(
   async (seed) => {
     const program = generate(seed);
     const expected = await reference(program, true);
+    const skipped = [
+      ...(program.aliases ? ['legalized', 'wgsl', 'large-dispatch'] : []),
+      ...(canBeDrawn(program) ? [] : ['large-picture']),
+    ];
     for (const [name, runner] of Object.entries(IN_PROCESS))
       expect(await fault(runner, program, optionsFor(seed), expected), name).toBe(
-        (name === 'drawn' ? !canBeDrawn(program) : ['legalized', 'wgsl'].includes(name) && program.aliases)
-          ? undefined
-          : '',
+        skipped.includes(name) ? undefined : '',
       );
   },
 );

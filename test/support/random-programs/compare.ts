@@ -4,6 +4,14 @@ import { type CompileOptions, compile } from '../../../src/index.js';
 import type { Module } from '../../../src/ir/module.js';
 import { checkEachPass, interpret } from '../run-ir.js';
 import { computeShader, fragmentShader, OUTPUT_WORDS, type RandomProgram } from './generate.js';
+import {
+  COPIES,
+  LARGE_GROUPS,
+  LARGE_HEIGHT,
+  largeComputeShader,
+  largeFragmentShader,
+  wordsInOrder,
+} from './large-jobs.js';
 import { indented, shrink } from './tree.js';
 
 /** Gives the words at binding 1, or nothing if it cannot take a program of this kind. One that looks inside ignores `tepui`. */
@@ -37,12 +45,18 @@ export async function onCpu(
   return output;
 }
 
-/** Draws `code`, which is the program as a fragment shader, and gives the words that its pixels show. */
-async function draw(tepui: Tepui, program: RandomProgram, code: string, options: LoadOptions): Promise<Uint32Array> {
+/** Draws `code`, which is the program as a fragment shader, and gives the words that its first row shows. */
+async function draw(
+  tepui: Tepui,
+  program: RandomProgram,
+  code: string,
+  options: LoadOptions,
+  height = 1,
+): Promise<Uint32Array> {
   const shader = tepui.loadShader(code, { ...options, stage: 'fragment' });
   const uniforms = /\bsource\b/.test(code) ? { source: [...program.input] } : {};
-  const { data } = await shader.render({ width: OUTPUT_WORDS, height: 1, uniforms });
-  return new Uint32Array(Uint8Array.from(data).buffer);
+  const { data } = await shader.render({ width: OUTPUT_WORDS, height, uniforms });
+  return new Uint32Array(Uint8Array.from(data.subarray(0, 4 * OUTPUT_WORDS)).buffer);
 }
 
 /** Whether the program means the same as a fragment shader. */
@@ -80,9 +94,19 @@ export const IN_PROCESS: Record<string, Runner> = {
   optimized: (program, options, tepui = SOURCE) => onCpu(tepui, program, options),
   lowered: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, lower: 'all' }),
   simd: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, engine: 'simd' }),
-  /** The same engine on fragments, for which it writes other kernels. */
-  drawn: async (program, options, tepui = SOURCE) =>
-    canBeDrawn(program) ? draw(tepui, program, fragmentShader(program), { ...options, engine: 'simd' }) : undefined,
+  /** The same engine writes other kernels for large jobs, which run several quads at once. */
+  async 'large-dispatch'(program, options, tepui = SOURCE) {
+    if (program.aliases) return undefined;
+    const output = new Uint32Array(COPIES * OUTPUT_WORDS);
+    const shader = tepui.loadShader(largeComputeShader(program), { ...options, stage: 'compute', engine: 'simd' });
+    await shader.dispatch([LARGE_GROUPS], { buffers: { 0: program.input.slice(), 1: output } });
+    return output.subarray((program.seed % COPIES) * OUTPUT_WORDS);
+  },
+  async 'large-picture'(program, options, tepui = SOURCE) {
+    if (!canBeDrawn(program)) return undefined;
+    const row = await draw(tepui, program, largeFragmentShader(program), { ...options, engine: 'simd' }, LARGE_HEIGHT);
+    return wordsInOrder(program, row);
+  },
   /** Written as SPIR-V and read again. */
   async spirv(program, options, tepui = SOURCE) {
     const { code } = tepui.compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });

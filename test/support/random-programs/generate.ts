@@ -37,7 +37,7 @@ const ALIAS = `struct View { uvec2 low; uint head[4]; uvec2 unseen; uvec4 quads[
 layout(std430, binding = 1) buffer Alias { View views[4]; };
 `;
 
-const header = ({ isNarrow }: RandomProgram): string => `#version 450
+export const header = ({ isNarrow }: RandomProgram): string => `#version 450
 #extension ${isNarrow ? 'GL_EXT_shader_explicit_arithmetic_types' : 'GL_ARB_gpu_shader_int64'} : require
 ${TYPES}`;
 
@@ -50,20 +50,23 @@ ${program.aliases ? ALIAS : ''}shared Tile tiles[4];
 ${textOf(program.tree)}`;
 }
 
-/** Each pixel of a row runs one of the invocations, and shows the bytes of one word of its slot. */
-export function fragmentShader(program: RandomProgram): string {
+/**
+ * Each pixel of a row runs one of the invocations, and shows the bytes of one word of its slot. `word` is the number of
+ * that word among all, and `start` comes first in `main`.
+ */
+export function fragmentShader(program: RandomProgram, word = 'uint(gl_FragCoord.x)', start = ''): string {
   return `${header(program)}uniform uint source[${INPUT_WORDS}];
 out vec4 color;
 Slot slots[4];
 Tile tiles[4];
-#define INVOCATION (uint(gl_FragCoord.x) / 16u)
+#define INVOCATION (${word} / 16u)
 #define main run
 ${textOf(program.tree)}#undef main
-void main() {
+void main() {${start}
 slots[INVOCATION] = Slot(uvec4(0), ivec2(0), 0u, 0u, uint[8](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u));
 run();
 Slot s = slots[id];
-uint at = uint(gl_FragCoord.x) % 16u;
+uint at = ${word} % 16u;
 uvec4 second = uvec4(s.pair, s.hash, s.last);
 color = unpackUnorm4x8(at < 4u ? s.quad[at & 3u] : at < 8u ? second[at & 3u] : s.cells[at & 7u]);
 }
