@@ -1,89 +1,56 @@
 /** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
-import { availableParallelism } from 'node:os';
-import { FileError, isStream, makeFolderFor, writeOutput } from '../node/files.js';
+import { FileError, makeFolderFor, writeOutput } from '../node/files.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import {
-  type BuildFlags,
-  type Job,
-  OUTPUT_KINDS,
-  type Outcome,
-  runJob,
-  STANDARD_STREAM,
-  shaderName,
-  stampOf,
-} from './job.js';
-import { type Content, refuseToLoseSource, withChecksum } from './overwriting.js';
+import { type BuildFlags, type Job, type Outcome, STANDARD_STREAM, shaderName, stampOf } from './job.js';
+import { filesListedIn, outputsOfVariants, removeUnlisted } from './manifest.js';
+import { isFile, type Output, outputsOf } from './outputs.js';
+import { refuseToLoseSource } from './overwriting.js';
 import { identityOf } from './plan.js';
 import { describeError, diagnosticText, ExitCode, Progress, standardOutput, type Verdict } from './report.js';
 import { writeBetweenSignals } from './signals.js';
+import { compilationsIn, startThreads } from './threads.js';
+import { type Built, buildVariants, strayConstantError } from './variants.js';
 
-/**
- * How many threads pay for `count` shaders. Each thread has V8 optimize the compiler anew, in the background. Where no
- * core is left for that, it takes more shaders to repay it.
- */
-function payingThreads(count: number): number {
-  const cores = availableParallelism();
-  const withSpareCores = Math.min(Math.floor(cores / 2), Math.floor(count / 150));
-  return Math.max(withSpareCores, Math.min(cores, Math.floor(count / 400)));
-}
-
-async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenerator<Outcome> {
-  const threads = Math.min(flags.jobs ?? payingThreads(jobs.length), jobs.length);
-  if (threads <= 1) {
-    for (const job of jobs) yield runJob({ job, flags });
-    return;
-  }
-  const { Tinypool } = await import('tinypool');
-  const filename = new URL('./cli-worker.js', import.meta.url).href;
-  // Deno can neither wake nor end a worker that waits for its next task in `Atomics.wait`.
-  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, useAtomics: false });
-  const lost = { contents: {}, read: [], stamps: new Map(), trace: '' };
+async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags, progress: Progress): AsyncGenerator<Built> {
+  const threads = await startThreads(jobs, flags);
+  const start = (job: Job): Promise<Built> =>
+    (job.variants
+      ? buildVariants(job, flags, threads, (count) => progress.advance(shaderName(job), count))
+      : threads.run('job', { job, flags })
+    ).catch((error) => ({
+      contents: {},
+      read: [],
+      stamps: new Map(),
+      trace: '',
+      ...describeError(error, shaderName(job)),
+    }));
   try {
-    yield* jobs.map((job) =>
-      pool.run({ job, flags }).catch((error): Outcome => ({ ...lost, ...describeError(error, shaderName(job)) })),
-    );
+    if (threads.count > 1) yield* jobs.map(start);
+    else for (const job of jobs) yield start(job);
   } finally {
-    await pool.destroy();
+    await threads.end();
   }
-}
-
-interface Output {
-  path: string;
-  content: Content;
-}
-
-const isFile = ({ path }: Output): boolean => path !== STANDARD_STREAM && !isStream(path);
-
-function outputsOf(job: Job, { contents }: Outcome, flags: BuildFlags): Output[] {
-  return OUTPUT_KINDS.flatMap((kind) => {
-    const [path, content] = [job.outputs[kind], contents[kind]];
-    if (path === undefined || content === undefined) return [];
-    const isShaderText =
-      kind === 'code' && (flags.product === 'text' || ['wgsl', 'glsl-es'].includes(flags.target ?? ''));
-    const output = { path, content };
-    const isAssembly = kind === 'code' && flags.S && !isShaderText;
-    if (!(isShaderText || isAssembly) || !isFile(output)) return output;
-    return { path, content: withChecksum(content as string, flags.minify, isAssembly ? ';' : '//') };
-  });
 }
 
 /** Writes none of a job's files unless all may be written. */
 function writeFiles(job: Job, outcome: Outcome, files: Output[], flags: BuildFlags, inputs: ReadonlySet<string>): void {
-  for (const { path, content } of files) {
+  for (const { path, content, kind } of files) {
     if (inputs.has(identityOf(path)))
       throw new FileError(shaderName(job), `its output would overwrite ${path}, which a shader includes`);
     try {
-      refuseToLoseSource(path, content, outcome.isText && flags.target === 'spirv' && path === job.outputs.code);
+      refuseToLoseSource(path, content, outcome.isText && flags.target === 'spirv' && kind === 'code');
     } catch (error) {
       // `--watch` tries again once the file is out of the way.
       outcome.stamps.set(path, stampOf(path));
       throw error;
     }
   }
+  const earlier = job.outputs.manifest ? filesListedIn(job.outputs.manifest) : [];
   for (const { path, content } of files) {
     if (flags.outDir) makeFolderFor(path);
     writeOutput(path, content);
   }
+  removeUnlisted(earlier, files, inputs);
 }
 
 function writeStream({ path, content }: Output): void {
@@ -92,13 +59,9 @@ function writeStream({ path, content }: Output): void {
 }
 
 /** Runs a build. `spared` lists files that must not be overwritten, besides those that these jobs read. */
-export async function build(
-  jobs: readonly Job[],
-  flags: BuildFlags,
-  spared: readonly string[] = [],
-): Promise<Outcome[]> {
+export async function build(jobs: readonly Job[], flags: BuildFlags, spared: readonly string[] = []): Promise<Built[]> {
   const asJson = flags.diagnostics === 'json';
-  const progress = new Progress(jobs.length);
+  const progress = new Progress(compilationsIn(jobs));
   // An error in the flags, or in a file that many shaders include, is shown only once.
   const shown = new Set<string>();
   const isNew = (key: string): unknown => !shown.has(key) && shown.add(key);
@@ -110,10 +73,11 @@ export async function build(
     if (texts.length > 0) console.error(texts.join('\n'));
   };
 
-  const outcomes: Outcome[] = [];
-  for await (const outcome of outcomesOf(jobs, flags)) {
+  const outcomes: Built[] = [];
+  for await (const outcome of outcomesOf(jobs, flags, progress)) {
     show(outcome);
-    progress.advance(shaderName(jobs[outcomes.push(outcome) - 1]));
+    const job = jobs[outcomes.push(outcome) - 1];
+    if (!job.variants) progress.advance(shaderName(job));
   }
   progress.clear();
 
@@ -130,7 +94,17 @@ export async function build(
       outcome.exitCode = verdict.exitCode;
     }
   };
-  const outputs = outcomes.map((outcome, i) => outputsOf(jobs[i], outcome, flags));
+  // When `--watch` rebuilds only some shaders, a constant may be in one of the others.
+  if (flags.variants !== undefined && spared.length === 0 && outcomes.every(({ exitCode }) => !exitCode)) {
+    const error = strayConstantError(outcomes, flags.variants);
+    for (const i of outcomes.keys())
+      unlessFailed(i, () => {
+        if (error) throw error;
+      });
+  }
+  const outputs = outcomes.map((outcome, i) =>
+    (jobs[i].variants ? outputsOfVariants : outputsOf)(jobs[i], outcome, flags),
+  );
   await writeBetweenSignals(
     outputs.flatMap((all, i) => {
       const files = all.filter(isFile);

@@ -10,3 +10,14 @@ export function isCallOfGlslc(args: readonly string[]): boolean {
 export function commandNameOf(args: readonly string[]): string {
   return isCallOfGlslc(args) ? 'compile' : (args[0] ?? '');
 }
+
+export function isBuild(args: readonly string[]): boolean {
+  return ['compile', 'check'].includes(commandNameOf(args));
+}
+
+export function hasConfig(args: readonly string[]): boolean {
+  return args.some((arg) => arg.startsWith('--config'));
+}
+
+/** Bazel adds this to the arguments of a process that it keeps for many actions. */
+export const WORKER_FLAG = '--persistent_worker';

@@ -62,6 +62,7 @@ export function addCheckCommand(program: Command, beforeBuild?: BeforeBuild): vo
 
 function addBuildFlags(command: Command): Command {
   command
+    .option('--variants <file.json>', 'compile each combination of the macros and constants that it lists')
     .option('-j, --jobs <count>', 'how many threads compile; by default as many as pay', wholeNumber(1, 1024))
     .option('--watch', 'go on, and compile again what changes')
     .addOption(new Option('--diagnostics <format>', 'how errors and warnings are printed').choices(['text', 'json']));

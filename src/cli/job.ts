@@ -8,10 +8,13 @@ import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { type CompileResult, check, compile } from '../index.js';
-import { FileError, readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
-import { includeFrom } from '../node/includes.js';
+import { FileError, stageNamedBy, stageOf, statOf } from '../node/files.js';
+import { FileCache, includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
-import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
+import { type Aspect, fingerprintOf } from '../node/variants/fingerprint.js';
+import { optionsOfVariant, type Variant } from '../node/variants/matrix.js';
+import type { VariantResult } from '../node/variants/sharing.js';
+import { CompileError, Diagnostics } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
 import { disassemble } from '../spirv/assembly/disassemble.js';
 import { type CompileFlags, optionsFromFlags, targetFromFlags } from './compile-flags.js';
@@ -36,6 +39,8 @@ export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   sourceMap?: boolean;
   /** The file for `--reflect`. It is empty if the flag is given without a file. */
   reflect?: string;
+  /** The file with the matrix of variants. */
+  variants?: string;
   jobs?: number;
   watch?: boolean;
   diagnostics?: 'text' | 'json';
@@ -47,8 +52,8 @@ export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   MP?: boolean;
 }
 
-/** The kinds of output, in the order they are written. Code is last, since build tools check its timestamp. */
-export const OUTPUT_KINDS = ['rule', 'reflection', 'map', 'code'] as const;
+/** The kinds of output, in the order they are written. Build tools check the timestamp of the last. */
+export const OUTPUT_KINDS = ['rule', 'reflection', 'map', 'code', 'manifest'] as const;
 
 type Outputs<T> = { [Kind in (typeof OUTPUT_KINDS)[number]]?: T };
 
@@ -61,9 +66,11 @@ export interface Job extends Input {
   entryPoint?: string;
   /** The vertex shader in the same build that is paired with this shader, if this is a fragment shader. */
   vertexPath?: string;
+  /** With `--variants`, all of them. The outputs of each are named after `outputs`. */
+  variants?: readonly Variant[];
 }
 
-export interface Outcome extends Verdict {
+export interface Outcome extends Verdict, Omit<VariantResult, 'diagnostics'> {
   contents: Outputs<string | Uint8Array>;
   /** Whether the shader is text, and not SPIR-V. */
   isText?: boolean;
@@ -73,6 +80,7 @@ export interface Outcome extends Verdict {
   stamps: Map<string, string>;
   /** The output of `--print-after` and `--stats`. */
   trace: string;
+  fingerprint?: string;
 }
 
 /** Returns a stamp that changes whenever the file does. It is empty for a missing file. */
@@ -85,23 +93,48 @@ export function shaderName({ path }: Input): string {
   return path === STANDARD_STREAM ? '<stdin>' : path;
 }
 
-export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome {
+export interface Task {
+  job: Job;
+  flags: BuildFlags;
+  variant?: Variant;
+  /** Asks for the variant's fingerprint in place of its outputs. */
+  aspect?: Aspect;
+}
+
+/** The files that every shader of a build depends on. */
+function settingsFiles({ config, variants }: BuildFlags): string[] {
+  return [config ?? [], variants ?? []].flat();
+}
+
+/** The means by which a task reads files, and what it learns on the way. */
+interface Reader {
+  readonly names: PortableNames;
+  readonly cache: FileCache;
+  /** Is called for each file that is read or searched for. */
+  readonly observe: (path: string) => unknown;
+  readonly lacking: Set<string>;
+  readPartner: boolean;
+}
+
+export function runJob(task: Task, cache = new FileCache()): Outcome {
+  const { job, flags } = task;
   const stamps = new Map<string, string>();
   const observe = (path: string): unknown => flags.watch && !stamps.has(path) && stamps.set(path, stampOf(path));
-  const names = new PortableNames(shaderName(job), flags.I ?? [], observe);
+  const names = new PortableNames(shaderName(job), flags.I ?? [], observe, cache);
+  const reader: Reader = { names, cache, observe, lacking: new Set(), readPartner: false };
   const trace = new Trace(shaderName(job), flags);
-  const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0).concat(flags.config ?? []);
+  const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0).concat(settingsFiles(flags));
   let contents: Outcome['contents'] = {};
-  let verdict: Verdict;
+  let verdict: Verdict & Pick<Outcome, 'fingerprint'>;
   let isText = false;
   try {
     observe(job.path);
-    const source = readSource(shaderName(job), job.bytes);
+    const source = cache.readSource(shaderName(job), job.bytes);
     isText = typeof source === 'string';
-    const { diagnostics, ...made } = produce(source, job, flags, names, trace, observe);
-    verdict = { diagnostics, exitCode: ExitCode.success };
+    const { diagnostics, fingerprint, ...made } = produce(source, task, reader, trace);
+    verdict = { diagnostics, exitCode: ExitCode.success, fingerprint };
     contents = made;
-    if (job.outputs.rule) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
+    if (job.outputs.rule && !task.variant) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
   } catch (error) {
     verdict = describeError(error, shaderName(job));
   }
@@ -117,13 +150,12 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
     diagnostics = diagnostics.map((one) => (one.severity === 'warning' ? { ...one, severity: 'error' } : one));
     exitCode ||= ExitCode.invalidInput;
   }
-  return { diagnostics, exitCode, contents, isText, read: read(), stamps, trace: trace.text };
+  const { lacking, readPartner } = reader;
+  const learnt = { isText, read: read(), stamps, lacking, readPartner };
+  return { ...verdict, diagnostics, exitCode, contents, trace: trace.text, ...learnt };
 }
 
-/** A callback for each file that is read or searched for. */
-type Observer = (path: string) => unknown;
-
-type Product = Outcome['contents'] & { diagnostics: Diagnostic[] };
+type Product = Outcome['contents'] & Pick<Outcome, 'diagnostics' | 'fingerprint'>;
 
 /** Replaces the source's `#version` with the one that `-std` gives. */
 function withVersion(source: string | Uint8Array, { std }: BuildFlags): string | Uint8Array {
@@ -131,32 +163,30 @@ function withVersion(source: string | Uint8Array, { std }: BuildFlags): string |
 }
 
 /** Reads the paired vertex shader. Returns undefined if it cannot be read, which that shader's own job reports. */
-function readVertexShader(path: string, flags: BuildFlags, observe: Observer): VertexShader | undefined {
+function readVertexShader(path: string, flags: BuildFlags, reader: Reader): VertexShader | undefined {
+  const { observe, cache } = reader;
+  reader.readPartner = true;
   observe(path);
   try {
-    const source = named(withVersion(readSource(path), flags), path);
-    return { source, include: includeFrom(flags.I ?? [], observe) };
+    const source = named(withVersion(cache.readSource(path), flags), path);
+    return { source, include: includeFrom(flags.I ?? [], observe, undefined, cache) };
   } catch (error) {
     if (error instanceof FileError) return undefined;
     throw error;
   }
 }
 
-function produce(
-  given: string | Uint8Array,
-  job: Job,
-  flags: BuildFlags,
-  names: PortableNames,
-  trace: Trace,
-  observe: Observer,
-): Product {
+function produce(given: string | Uint8Array, task: Task, reader: Reader, trace: Trace): Product {
+  const { job, flags, variant, aspect } = task;
+  const { names, observe } = reader;
   const { product, minify, comments, sourceMap, std } = flags;
   const target = targetFromFlags(flags);
   const path = shaderName(job);
   const name = names.root;
   const onlyPreprocesses = product === 'text' || product === 'rule';
+  const common = optionsFromFlags(flags);
   const options: CompileOptions = {
-    ...optionsFromFlags(flags),
+    ...(variant ? optionsOfVariant(common, variant, reader.lacking) : common),
     ...{ target, minify, comments, sourceMap },
     ...{ stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };
@@ -176,6 +206,14 @@ function produce(
 
   applyShaderFlags(options, flags, glsl !== undefined);
 
+  // WGSL states all its locations and bindings, so it needs no partner to agree with.
+  const vertexPath = reading.language === 'wgsl' ? undefined : job.vertexPath;
+  const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, reader);
+  // Preprocessing is all the work of `-E` and `-M`, so their variants have nothing to share.
+  if (aspect && onlyPreprocesses) return { diagnostics: [] };
+  if (aspect)
+    return { fingerprint: fingerprintOf(named(source, name), { ...options, vertexShader }, aspect), diagnostics: [] };
+
   if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');
   if (onlyPreprocesses && typeof source === 'string') return { code: source.replace(/\n?$/, '\n'), diagnostics: [] };
   if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
@@ -184,9 +222,6 @@ function produce(
     if (diagnostics.some(({ severity }) => severity === 'error')) throw new CompileError(diagnostics);
     return { diagnostics };
   }
-  // WGSL states all its locations and bindings, so it needs no partner to agree with.
-  const vertexPath = reading.language === 'wgsl' ? undefined : job.vertexPath;
-  const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, observe);
   const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks, vertexShader }));
   return { ...print(compiled, job, flags, names), diagnostics: compiled.diagnostics };
 }
@@ -221,8 +256,11 @@ function print(
   const sourceOf = (name: string): string =>
     mapPath && names.paths.has(name) ? relative(dirname(mapPath), names.pathOf(name)).replaceAll(sep, '/') : name;
   const json = JSON.stringify({ ...map, sources: map.sources.map(sourceOf) });
-  const url = mapPath
-    ? encodeURIComponent(basename(mapPath))
-    : `data:application/json;base64,${Buffer.from(json).toString('base64')}`;
+  const url = mapPath ? urlOfMap(mapPath) : `data:application/json;base64,${Buffer.from(json).toString('base64')}`;
   return { reflection, map: json, code: `${code.replace(/\n?$/, '\n')}//# sourceMappingURL=${url}\n` };
+}
+
+/** How code refers to the source map beside it. */
+export function urlOfMap(path: string): string {
+  return encodeURIComponent(basename(path));
 }

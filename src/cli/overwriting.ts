@@ -76,6 +76,14 @@ function isSourceText(path: string, text: string): boolean {
   return hasSourceName || SOURCE_LINE.test(text.replace(/[\0\uFFFD]/g, ''));
 }
 
+/** Whether a file that tepui once wrote now holds a shader with someone's work in it. */
+export function hasBeenEdited(path: string): boolean {
+  const bytes = shaderSizedBytes(path);
+  if (!bytes || isSpirv(bytes)) return false;
+  const text = decoder.decode(bytes);
+  return !hasValidChecksum(text) && isSourceText(path, text);
+}
+
 /** The third word of SPIR-V's header names the tool that wrote it. tepui writes 0 there. */
 function hasOtherGenerator(spirv: Uint8Array): boolean {
   return spirv.subarray(8, 12).some((byte) => byte !== 0);

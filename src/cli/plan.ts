@@ -13,6 +13,7 @@ import {
   statOf,
 } from '../node/files.js';
 import { partnersAmong } from '../node/pairs.js';
+import { readVariants } from '../node/variants/matrix.js';
 import { targetFromFlags } from './compile-flags.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
@@ -27,6 +28,9 @@ const TARGET_EXTENSIONS = new Map<string, TargetName>([
   ['spv', 'spirv'],
   ['ir', 'ir'],
 ]);
+
+/** With `--variants`, the manifest takes the name that the code would have had, and this. */
+const MANIFEST_SUFFIX = '.variants.json';
 
 /** Each extension with its target's name. A user's target may share an extension, and then needs `--target`. */
 function extensionsOf({ config }: BuildFlags): [extension: string, target: string][] {
@@ -97,10 +101,12 @@ function jobFor(input: Input & Pick<Job, 'entryPoint'>, name: string, flags: Bui
   const isByStage = flags.V && product === 'code';
   const code = flags.output ?? (isNamed ? ownName : isByStage ? glslangName(input) : STANDARD_STREAM);
   const isFile = code !== STANDARD_STREAM;
-  const ruleTarget = isFile && product !== 'rule' ? code : ownName;
+  const suffix = flags.variants === undefined ? '' : MANIFEST_SUFFIX;
+  const ruleTarget = (isFile && product !== 'rule' ? code : ownName) + suffix;
   if (product === 'rule') return { ...input, ruleTarget, outputs: { rule: flags.MF ?? code } };
 
   const outputs: Job['outputs'] = { code };
+  if (suffix) outputs.manifest = code + suffix;
   if (flags.MD) outputs.rule = flags.MF ?? `${ruleTarget}.d`;
   if (flags.sourceMap && isFile) outputs.map = `${code}.map`;
   if (reflect !== undefined) outputs.reflection = reflect || (isFile ? `${code}.json` : code);
@@ -157,6 +163,9 @@ function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
   const inputs = new Map(jobs.map(({ path }) => [identityOf(path), path]));
   const writers = new Map<string, string>();
   for (const { path, outputs } of jobs) {
+    const { manifest, code = STANDARD_STREAM, reflection = code } = outputs;
+    if (manifest && [code, reflection].some((output) => output === STANDARD_STREAM || isStream(output)))
+      throw new OptionError('--variants writes several files: pass --out-dir');
     if (outputs.code === STANDARD_STREAM && process.stdout.isTTY && isBinary(flags))
       throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
     for (const output of Object.values(outputs)) {
@@ -217,5 +226,7 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
   pairStages([...jobs.values()]);
   checkFlags(flags, jobs.size);
   checkOutputs([...jobs.values()], flags);
+  const variants = flags.variants === undefined ? undefined : readVariants(flags.variants);
+  if (variants) for (const job of jobs.values()) job.variants = variants;
   return { jobs: [...jobs.values()], folders };
 }

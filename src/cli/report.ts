@@ -83,8 +83,8 @@ export class Progress {
     this.show('');
   }
 
-  advance(name: string): void {
-    this.done++;
+  advance(name: string, count = 1): void {
+    this.done += count;
     this.show(name);
   }
 

@@ -5,7 +5,7 @@ import { glslOptionsForTarget } from '../driver/targets.js';
 import type { GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import type { Stage } from '../ir/interface.js';
-import { type IncludeObserver, includeFrom } from '../node/includes.js';
+import { type FileCache, type IncludeObserver, includeFrom } from '../node/includes.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { GLSLC_STAGES } from './glslc.js';
 
@@ -20,8 +20,8 @@ export class PortableNames {
   readonly paths = new Map<string, string>();
   private readonly names = new Map<string, string>();
 
-  constructor(path: string, folders: readonly string[], observe?: IncludeObserver) {
-    const find = includeFrom(folders, observe);
+  constructor(path: string, folders: readonly string[], observe?: IncludeObserver, cache?: FileCache) {
+    const find = includeFrom(folders, observe, undefined, cache);
     this.root = this.name(path, basename(path));
     this.include = (written, from, kind) => {
       const includer = this.pathOf(from);

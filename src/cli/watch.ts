@@ -86,14 +86,15 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
     if (due.length > 0 || isFirst) {
       const spared = [...outcomes.values()].flatMap(({ read }) => read);
       const built = await build(due, flags, spared);
-      for (const [i, outcome] of built.entries()) outcomes.set(JSON.stringify(due[i]), { ...outcome, contents: {} });
+      for (const [i, outcome] of built.entries())
+        outcomes.set(JSON.stringify(due[i]), { ...outcome, contents: {}, shared: undefined });
       const failing = [...outcomes.values()].filter(({ exitCode }) => exitCode).length;
       if (flags.diagnostics !== 'json')
         console.error(`Compiled ${due.length} of ${keys.length}; ${failing} failing. Watching for changes.`);
     }
 
     const stamps = [...outcomes.values()].map((outcome) => outcome.stamps);
-    const files = new Set(stamps.flatMap((one) => [...one.keys()]));
+    const files = new Set(stamps.flatMap((one) => [...one.keys()]).concat(flags.variants ?? []));
     await change(
       [...files],
       plan.folders,

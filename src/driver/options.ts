@@ -111,6 +111,8 @@ export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlS
   /** @internal With `exports: 'all'`, leaves out the functions of included files. */
   ownExports?: boolean;
   /** @internal */
+  mayLackConstant?: Context['mayLackConstant'];
+  /** @internal */
   apiChoice?: ApiChoice;
   /** @internal */
   afterPass?: Context['afterPass'];
@@ -174,6 +176,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   bindingBases: { wanted: 'an array', accepts: Array.isArray, internal: true },
   origins: { ...RECORD, internal: true },
   vertexShader: { ...FUNCTION, internal: true },
+  mayLackConstant: { ...FUNCTION, internal: true },
   afterPass: { ...FUNCTION, internal: true },
   onRule: { ...FUNCTION, internal: true },
 };
@@ -243,6 +246,7 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     ownExports: options.ownExports,
     dialect: options.dialect,
     specialization: options.specialization,
+    mayLackConstant: options.mayLackConstant,
     uniforms: options.uniforms,
     scalarize: options.scalarize,
     minify: options.minify,

@@ -32,7 +32,8 @@ export function inspectVertexStage(
     }));
   };
   const own: CompileOptions = { stage: 'vertex', include: shader.include, afterPass, onRule: undefined };
-  const options = { ...fragmentOptions, ...own };
+  // The fragment shader's constants need not be the vertex shader's too.
+  const options = { ...fragmentOptions, ...own, mayLackConstant: () => true };
   const context = Object.assign(createContext(options, target), { apart: true });
   try {
     const [{ bindings }] = legalizeWith([frontEnd([shader.source], options, context)], context, frontEnd.select);

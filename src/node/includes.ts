@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type GlslSource, IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
 import { getOrInsert } from '../ir/collections.js';
-import { readText, statOf } from './files.js';
+import { readSource, readText, statOf } from './files.js';
 
 /** A callback for each path that is tried. A missing one matters too, since a file created there would be included. */
 export type IncludeObserver = (path: string, found: boolean) => void;
@@ -26,6 +26,16 @@ export function isPermitted(path: string, mayRead: Permission): boolean {
   return mayRead(given) && mayRead(isInPackage ? join(folder, real.slice(realFolder.length)) : real);
 }
 
+/** What has been read for one variant of a shader, so that the next need not read it again. */
+export class FileCache {
+  readonly includes = new Map<string, { path: string; realPath: string; text: string } | undefined>();
+  private readonly sources = new Map<string, string | Uint8Array>();
+
+  readSource(path: string, bytes?: Uint8Array): string | Uint8Array {
+    return getOrInsert(this.sources, path, () => readSource(path, bytes));
+  }
+}
+
 /**
  * `"file"` is looked for beside the including file, then in `folders`, then in the `node_modules` above the including
  * file; `<file>` in the last two. Names are relative where `from` and `folders` are.
@@ -36,9 +46,9 @@ export function includeFrom(
   folders: readonly string[],
   observe?: IncludeObserver,
   mayRead?: Permission,
+  cache?: FileCache,
 ): (...args: Parameters<IncludeResolver>) => GlslSource | undefined {
-  const firstNames = new Map<string, string>();
-  return (path, from, kind) => {
+  const search = (...[path, from, kind]: Parameters<IncludeResolver>) => {
     for (const folder of searchFolders(path, dirname(from), kind === 'quoted', folders)) {
       const candidate = join(folder, path);
       const found = statOf(candidate)?.isFile() ?? false;
@@ -48,11 +58,14 @@ export function includeFrom(
           "if the page may see it, change Vite's server.fs.allow or server.fs.deny",
         );
       observe?.(candidate, found);
-      if (!found) continue;
-      const real = realpathSync.native(candidate);
-      return { name: getOrInsert(firstNames, real, () => candidate), text: readText(candidate) };
+      if (found) return { path: candidate, realPath: realpathSync.native(candidate), text: readText(candidate) };
     }
     return undefined;
+  };
+  const firstNames = new Map<string, string>();
+  return (...request) => {
+    const file = cache ? getOrInsert(cache.includes, request.join('\0'), () => search(...request)) : search(...request);
+    return file && { name: getOrInsert(firstNames, file.realPath, () => file.path), text: file.text };
   };
 }
 

@@ -64,7 +64,8 @@ function entryPointField(name: string, { stage, workgroupSize }: Reflection, res
   return [name, [['name', literal(name)], ['stage', literal(stage)], ...size, ...rest]];
 }
 
-export function fieldsOf(shader: ShaderModule): Field[] {
+/** Unless the fields are `exported`, one cannot refer to another by its name. */
+export function fieldsOf(shader: ShaderModule, exported = true): Field[] {
   if (shader.kind === 'stage') {
     const fields = stageFields(shader.compiled);
     return shader.vertex ? [...fields, ['vertex', stageFields(shader.vertex)]] : fields;
@@ -82,7 +83,10 @@ export function fieldsOf(shader: ShaderModule): Field[] {
   // A lone entry point is also the module itself, and refers to the module's exports so that its code appears once.
   const fields = wgslFields(parts[0]);
   const references = fields.map(([name]): Field => [name, { value: name, type: `typeof ${name}` }]);
-  return [...fields, ['entryPoints', [entryPointField(parts[0].name, parts[0].reflection, references)]]];
+  return [
+    ...fields,
+    ['entryPoints', [entryPointField(parts[0].name, parts[0].reflection, exported ? references : fields)]],
+  ];
 }
 
 /** The reflection of each piece of code in the module, in the order of the pipeline. */

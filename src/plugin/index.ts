@@ -9,6 +9,7 @@ import type { Location } from '../source/files.js';
 import { Claims, hasWebpackRule, SHADERS } from './claims.js';
 import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 
+export type { VariantMatrix } from '../node/variants/matrix.js';
 export type { PluginOptions };
 
 /** Converts a diagnostic's location for a bundler, which counts columns from 0. */

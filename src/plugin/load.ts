@@ -1,7 +1,6 @@
 /** Compiles the shader that an import names, giving JavaScript or diagnostics. Nothing here depends on a bundler. */
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { keepsInterface } from '../driver/compile-module.js';
 import {
   BOOLEAN,
   FUNCTION,
@@ -13,19 +12,22 @@ import {
   STRINGS,
   without,
 } from '../driver/option-checks.js';
-import { type AnyTarget, COMPILE_OPTIONS, OptionError, type VertexShader } from '../driver/options.js';
-import { named } from '../driver/sources.js';
-import { type CompileOptions, compile, compileProgram } from '../index.js';
+import { type AnyTarget, COMPILE_OPTIONS, OptionError } from '../driver/options.js';
+import type { CompileOptions } from '../index.js';
 import { findTarget, loadedConfig } from '../node/config.js';
 import { FileError, readText, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
-import { entryPointsOf, type Prepared } from '../node/sources.js';
-import { CompileError, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { readVariants, type Variant, type VariantMatrix, variantsOf } from '../node/variants/matrix.js';
+import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { ExtensionError } from '../source/extension-error.js';
+import type { UserTarget } from '../targets/target.js';
+import { ShaderFile } from './compile-file.js';
 import type { ShaderModule } from './fields.js';
 import { printJavaScript, printTextModule, printTypes, TYPES_HEADING } from './print-module.js';
+import { printVariants } from './print-variants.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 import { loadText } from './text.js';
+import { compileVariants } from './variants.js';
 
 export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include' | 'target' | 'pointSprites'> {
   /** As for `compile`, or the paths of the shaders that draw points. Both stages of a pair must match. */
@@ -38,6 +40,8 @@ export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'includ
   includePaths?: readonly string[];
   /** Given the path of a fragment shader, the vertex shader to link it with: a path from the same folder, or none. */
   link?: (fragment: string) => string | undefined;
+  /** Given the path of a shader, the matrix of its variants: as data, as a JSON file's path from the same folder, or none. */
+  variants?: (shader: string) => VariantMatrix | readonly VariantMatrix[] | string | undefined;
   /** Writes `water.frag.d.ts` beside `water.frag`. `true` by default. */
   types?: boolean;
   /** The file that `--config` takes. Its passes and rules come first, and `target` may name its targets. */
@@ -54,6 +58,7 @@ export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
   files: REGEXP,
   includePaths: STRINGS,
   link: FUNCTION,
+  variants: FUNCTION,
   types: BOOLEAN,
   config: STRING,
 };
@@ -80,31 +85,15 @@ function overridesIn(query: URLSearchParams, { defines }: PluginOptions): Plugin
   const overrides: PluginOptions = Object.fromEntries([...query].filter(([key]) => QUERY_OPTIONS.includes(key)));
   const exports = query.getAll('exports').flatMap((names) => names.split(','));
   if (exports.length > 0) overrides.exports = exports.includes('all') ? 'all' : exports;
+  const variants = query.get('variants');
+  if (variants !== null) overrides.variants = () => variants;
   const macros = query.getAll('define').map((macro) => (macro.includes('=') ? macro.split(/=(.*)/s) : [macro, 1]));
   return macros.length > 0 ? { ...overrides, defines: { ...defines, ...Object.fromEntries(macros) } } : overrides;
 }
 
-type Result = ShaderModule & { diagnostics: Diagnostic[] };
-
-/** Compiles WGSL as one module if the target allows that, and otherwise each entry point by itself. */
-function compileWgsl(prepared: Prepared, options: CompileOptions): Result {
-  const { source, ...reading } = prepared;
-  const isWhole = keepsInterface([named(source, '')], { ...options, ...reading });
-  const names = isWhole ? [] : entryPointsOf(prepared, options).map(({ name }) => name);
-  const parts = (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) => ({
-    ...compile(source, { ...options, ...reading, entryPoint }),
-    name: entryPoint ?? '',
-  }));
-  // Each entry point repeats the warnings about the whole module.
-  const diagnostics = [
-    ...new Map(parts.flatMap((part) => part.diagnostics).map((one) => [formatDiagnostic(one), one])).values(),
-  ];
-  return isWhole ? { kind: 'module', compiled: parts[0], diagnostics } : { kind: 'entry-points', parts, diagnostics };
-}
-
 /** Takes the options of `compile` out of the plugin's, and adds what the config has. */
 function compileOptions(path: string, options: PluginOptions): CompileOptions {
-  const { files, includePaths, link, types, config, target, pointSprites, ...given } = options;
+  const { files, includePaths, link, variants, types, config, target, pointSprites, ...given } = options;
   const loaded = loadedConfig(config);
   return {
     ...given,
@@ -116,32 +105,17 @@ function compileOptions(path: string, options: PluginOptions): CompileOptions {
   };
 }
 
+function writesJavaScript(target: CompileOptions['target']): target is UserTarget {
+  return typeof target === 'object' && ['js', 'mjs'].includes(target.extension);
+}
+
 /** A user's target that writes JavaScript has made the imported module itself. */
 function ownModule(shader: ShaderModule, { target }: CompileOptions): string | undefined {
-  if (typeof target !== 'object' || !['js', 'mjs'].includes(target.extension)) return undefined;
+  if (!writesJavaScript(target)) return undefined;
   const parts = shader.kind === 'entry-points' ? shader.parts : [shader.compiled];
   if (parts.length > 1)
     throw new OptionError(`${target.name} writes one entry point as a module: add ?entryPoint=NAME`);
   return String(parts[0].code);
-}
-
-function compileFile(path: string, given: CompileOptions, link: PluginOptions['link'], sources: ShaderFiles): Result {
-  const include = sources.resolver();
-  const { stage, isLibrary, ...prepared } = sources.read(path, given);
-  const options: CompileOptions = isLibrary ? { ...given, exports: 'all', ownExports: true } : given;
-  if (prepared.language === 'wgsl' && !options.exports)
-    return compileWgsl(prepared, { ...options, fileName: nameOf(path) });
-  const { source, ...reading } = prepared;
-  const partner = stage === 'fragment' && !options.exports && link?.(path);
-  if (!partner) {
-    const vertexShader = (): VertexShader | undefined => sources.partnerOf(path);
-    const compiled = compile(source, { ...options, ...reading, include, stage, fileName: nameOf(path), vertexShader });
-    return { kind: 'stage', compiled, diagnostics: compiled.diagnostics };
-  }
-  const vertex = sources.readVertexShader(resolve(dirname(path), partner));
-  const { stage: _, ...shared } = options;
-  const program = compileProgram({ vertex, fragment: named(source, nameOf(path)) }, { ...shared, include });
-  return { kind: 'stage', compiled: program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
 }
 
 interface Built {
@@ -150,10 +124,23 @@ interface Built {
   diagnostics?: Diagnostic[];
 }
 
+function variantsFor(path: string, options: PluginOptions, sources: ShaderFiles): Variant[] | undefined {
+  const given = options.variants?.(path);
+  if (typeof given === 'string') return readVariants(sources.admit(resolve(dirname(path), given)));
+  return given ? variantsOf(given) : undefined;
+}
+
 function buildModule(path: string, options: PluginOptions, sources: ShaderFiles): Built {
+  const variants = variantsFor(path, options, sources);
+  if (variants && options.target === 'text') throw new OptionError('the target text has no variants');
   if (options.target === 'text') return printTextModule(loadText(path, options, sources));
   const settings = compileOptions(path, options);
-  const shader = compileFile(path, settings, options.link, sources);
+  if (variants) {
+    if (writesJavaScript(settings.target)) throw new OptionError('a target that writes JavaScript has no variants');
+    const { shaders, diagnostics } = compileVariants(path, variants, settings, options.link, sources);
+    return { ...printVariants(shaders), diagnostics };
+  }
+  const shader = new ShaderFile(path, settings, options.link, sources).compile();
   const { diagnostics } = shader;
   const own = ownModule(shader, settings);
   return own ? { code: own, diagnostics } : { code: printJavaScript(shader), types: printTypes(shader), diagnostics };
@@ -178,7 +165,7 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const sources = new ShaderFiles(options.includePaths ?? [], mayRead);
   const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
-    refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports']);
+    refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports', 'variants']);
     const { code, types, diagnostics = [] } = buildModule(path, { ...options, ...overrides }, sources);
     Object.assign(loaded, { code, diagnostics });
     const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);

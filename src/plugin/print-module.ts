@@ -7,9 +7,10 @@ import { valuesType, valueType } from './value-types.js';
 /** The first line of a generated `.d.ts` file. A file without it was written by hand, and is never replaced. */
 export const TYPES_HEADING = '// Written by tepui/plugin from the shader beside it. Edits will be lost.\n';
 
-function printContents(contents: Field[1], side: keyof Printed): string {
-  if (!Array.isArray(contents)) return contents[side];
-  return printObject(contents.map(([name, inner]) => [printKey(name), printContents(inner, side)]));
+/** `printLeaf` may replace the text of a field that has no fields of its own. */
+export function printContents(contents: Field[1], side: keyof Printed, printLeaf = (text: string) => text): string {
+  if (!Array.isArray(contents)) return printLeaf(contents[side]);
+  return printObject(contents.map(([name, inner]) => [printKey(name), printContents(inner, side, printLeaf)]));
 }
 
 /** Prints the module. Each field is a separate export, so that a bundler can drop those that nothing imports. */
@@ -27,19 +28,28 @@ function constantsType(shader: ShaderModule): string {
   return printObject(open.map(({ key, name, required }) => [printKey(key ?? name) + (required ? '' : '?'), 'number']));
 }
 
+/** The types of what an application passes to the shader, by the names that they are exported under. */
+export function inputTypesOf(shader: ShaderModule): Map<string, string> {
+  const reflections = reflectionsOf(shader);
+  const uniforms = new Map(reflections.flatMap((reflection) => [...tablesOf(reflection).uniforms]));
+  const types = new Map([
+    ['Uniforms', printObject([...uniforms].map(([key, one]) => [printKey(key), valueType(one)]))],
+  ]);
+  if (shader.kind === 'module') types.set('Constants', constantsType(shader));
+  // Only WGSL has limits, and only WGSL is for `tepui/runtime`.
+  if (reflections.some(({ limits }) => limits)) types.set('Values', valuesType(reflections));
+  return types;
+}
+
 export function printTypes(shader: ShaderModule): string {
   const fields = fieldsOf(shader);
-  const uniforms = new Map(reflectionsOf(shader).flatMap((reflection) => [...tablesOf(reflection).uniforms]));
+  const inputs = inputTypesOf(shader);
   const members = fields.map(([name]): [string, string] => [name, `typeof ${name}`]);
-  // Only WGSL has limits, and only WGSL is for `tepui/runtime`.
-  const isForRuntime = reflectionsOf(shader).some(({ limits }) => limits);
-  if (isForRuntime) members.push(['values?', 'Values']);
+  if (inputs.has('Values')) members.push(['values?', 'Values']);
   return [
     TYPES_HEADING,
     ...fields.map(([name, contents]) => `export const ${name}: ${printContents(contents, 'type')};\n`),
-    `export type Uniforms = ${printObject([...uniforms].map(([key, uniform]) => [printKey(key), valueType(uniform)]))};\n`,
-    shader.kind === 'module' ? `export type Constants = ${constantsType(shader)};\n` : '',
-    isForRuntime ? `export type Values = ${valuesType(reflectionsOf(shader))};\n` : '',
+    ...[...inputs].map(([name, type]) => `export type ${name} = ${type};\n`),
     `declare const shader: ${printObject(members)};\n`,
     'export default shader;\n',
   ].join('');

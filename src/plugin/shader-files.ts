@@ -6,7 +6,7 @@ import { named } from '../driver/sources.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import { entriesOf, FileError, isVertexShaderName, readSource, stageInWords, stageOf, statOf } from '../node/files.js';
-import { includeFrom, isPermitted, type Permission } from '../node/includes.js';
+import { FileCache, includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
 import { type Prepared, prepareSource } from '../node/sources.js';
 
@@ -37,6 +37,8 @@ export class ShaderFiles {
   /** The absolute path of each file that was looked for, and whether it was there. */
   readonly paths = new Map<string, boolean>();
 
+  private readonly cache = new FileCache();
+
   private readonly observe = (path: string, found: boolean): unknown => this.paths.set(resolve(path), found);
 
   constructor(
@@ -49,7 +51,7 @@ export class ShaderFiles {
     const name = nameOf(path);
     this.observe(path, existsSync(path));
     const access = { observe: this.observe, mayRead: this.mayRead, nameOf };
-    const prepared = prepareSource(name, readSource(name), options, access);
+    const prepared = prepareSource(name, this.cache.readSource(name), options, access);
     if (prepared.language !== 'glsl' || options.exports) return { ...prepared, stage: options.stage };
     try {
       return { ...prepared, stage: options.stage ?? stageInWords(path) ?? stageOf(name, `${prepared.source}`) };
@@ -71,14 +73,20 @@ export class ShaderFiles {
 
   /** Creates an include resolver. Each compilation needs its own. */
   resolver(): ReturnType<typeof includeFrom> {
-    return includeFrom(this.includePaths.map(nameOf), this.observe, this.mayRead);
+    return includeFrom(this.includePaths.map(nameOf), this.observe, this.mayRead, this.cache);
   }
 
-  /** Reads a paired vertex shader. Permission is checked here, since the bundler only checked the imported shader. */
-  readVertexShader(path: string): VertexShader['source'] {
+  /** Returns the name of a file that the import leads to. The bundler only checked that the shader may be read. */
+  admit(path: string): string {
     if (this.mayRead && existsSync(path) && !isPermitted(path, this.mayRead))
       throw new FileError(nameOf(path), 'the development server does not allow it to be read');
-    return named(this.read(path, { stage: 'vertex' }).source, nameOf(path));
+    this.observe(path, existsSync(path));
+    return nameOf(path);
+  }
+
+  readVertexShader(path: string): VertexShader['source'] {
+    const name = this.admit(path);
+    return named(this.read(path, { stage: 'vertex' }).source, name);
   }
 
   /**

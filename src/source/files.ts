@@ -33,7 +33,7 @@ interface Renumbering {
 
 export class SourceFile {
   private lineStarts: number[] | undefined;
-  private readonly renumberings: Renumbering[];
+  readonly renumberings: Renumbering[];
 
   /** The character at `offset` in `text` has the span `base + offset`. */
   constructor(

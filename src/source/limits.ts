@@ -32,6 +32,12 @@ export const LIMITS = {
   inlineGrowth: 2 ** 20,
   /** Instructions that unrolling may add to a module. Past that, loops stay loops. */
   unrollGrowth: 2 ** 16,
+  /** Variants of one shader, and the combinations of its matrix before any is excluded. */
+  variants: 2 ** 14,
+  combinations: 2 ** 20,
+  /** Macros and constants of a matrix of variants, and its exclusions. */
+  axes: 256,
+  exclusions: 256,
   /** Errors reported in one run. */
   errors: 50,
 } as const;

@@ -74,6 +74,8 @@ export interface Context
   readonly minify?: boolean;
   /** The values of specialization constants. The front ends apply them, and the linker checks that each names one. */
   readonly specialization?: object;
+  /** Is asked about each of their keys that names no constant. Unless it returns true, that is an error. */
+  readonly mayLackConstant?: (key: string) => boolean;
   /** All the stages of the program, if there are several. The emitter names their interface alike. */
   readonly linked?: readonly Module[];
   readonly afterPass?: AfterPass;

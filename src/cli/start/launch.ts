@@ -5,7 +5,8 @@
  */
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { commandNameOf } from '../command-name.js';
+import { hasConfig, isBuild, WORKER_FLAG } from '../command-name.js';
+import { withFlagFile } from '../flag-file.js';
 import { CachedScript } from './cached-script.js';
 import { pauseBaselineCompiler, tuneFor } from './v8-flags.js';
 
@@ -14,11 +15,13 @@ type Build = typeof import('./script.js');
 /** The function that `scripts/bundle.ts` wraps the script in. */
 type Wrapper = (load: NodeJS.Require, meta: Pick<ImportMeta, 'url' | 'resolve'>) => Build;
 
-/** A config imports `tepui/ir`, and must get the very modules that compile, so it needs the ES modules too. */
+/**
+ * A config imports `tepui/ir`, and must get the very modules that compile, so it needs the ES modules too. A persistent
+ * worker lives long, so the cache would save it nothing, and the flags for short runs would slow it.
+ */
 function isPlainBuild(args: readonly string[]): boolean {
   const hasNodesV8 = !process.versions.bun && !process.versions.deno;
-  const hasConfig = args.some((arg) => arg.startsWith('--config'));
-  return hasNodesV8 && ['compile', 'check'].includes(commandNameOf(args)) && !hasConfig;
+  return hasNodesV8 && !args.includes(WORKER_FLAG) && isBuild(args) && !hasConfig(args);
 }
 
 async function build(args: readonly string[]): Promise<void> {
@@ -43,6 +46,6 @@ async function build(args: readonly string[]): Promise<void> {
   afterBuild?.();
 }
 
-const args = process.argv.slice(2);
+const args = withFlagFile(process.argv.slice(2));
 if (isPlainBuild(args)) build(args);
 else import(pathToFileURL(join(__dirname, 'cli.js')).href);

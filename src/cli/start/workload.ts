@@ -1,5 +1,6 @@
-import { extensionOf, statOf } from '../../node/files.js';
+import { extensionOf } from '../../node/files.js';
 import type { BuildFlags, Job } from '../job.js';
+import { shadersIn, sizeOf } from '../threads.js';
 import { isWgslName } from '../wgsl-files.js';
 
 /** What a build will ask of the compiler, as far as can be told before it runs. */
@@ -18,7 +19,7 @@ export function workloadOf(jobs: readonly Job[], flags: BuildFlags): Workload {
   const result = `${manner}${flags.target ?? 'any'} ${flags.product}`;
   return {
     routes: [...new Set(jobs.map(({ path }) => `${languageOf(path)} to ${result}`))],
-    shaders: jobs.length,
-    bytes: jobs.reduce((sum, { path, bytes }) => sum + (bytes?.length ?? statOf(path)?.size ?? 0), 0),
+    shaders: shadersIn(jobs),
+    bytes: jobs.reduce((sum, job) => sum + sizeOf(job) * (job.variants?.length ?? 1), 0),
   };
 }

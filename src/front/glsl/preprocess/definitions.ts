@@ -75,10 +75,13 @@ export function undefine(p: Preprocessor): void {
   if ((name.text.startsWith('GL_') && !p.language.es) || mayRedefine(p, name)) name.macro = undefined;
 }
 
+/** The name of the file that a macro from the options seems to be in. */
+export const DEFINES_FILE = '<defines>';
+
 /** Defines a macro from the options. `name` may have parameters, as in `-D 'SQUARE(x)=x*x'`. */
 export function defineOption(p: Preprocessor, name: string, value: string | number | boolean): void {
   const text = `${name} ${typeof value === 'boolean' ? Number(value) : value}`;
-  p.at = p.read('<defines>', text.replace(/[\r\n]/g, ' ')).base;
+  p.at = p.read(DEFINES_FILE, text.replace(/[\r\n]/g, ' ')).base;
   define(p);
   p.lexer = p.current.lexer;
 }

@@ -1,0 +1,96 @@
+/**
+ * Hashes all that a variant's macros and constants can change of what the compiler sees. Two variants of a shader with
+ * equal fingerprints compile to the same code, debug information and diagnostics.
+ */
+import { languageOf } from '../../driver/language.js';
+import type { CompileOptions } from '../../driver/options.js';
+import { glslStage, isGlsl, type NamedSource, type TextSource } from '../../driver/sources.js';
+import { glslOptionsForTarget } from '../../driver/targets.js';
+import { DEFINES_FILE } from '../../front/glsl/preprocess/definitions.js';
+import { preprocess } from '../../front/glsl/preprocess/preprocess.js';
+import { preprocessFragment } from '../../front/glsl/shadertoy.js';
+import { type Api, choiceOfDialect } from '../../ir/conventions.js';
+import { Diagnostics } from '../../source/diagnostics.js';
+import { SourceFile, type Span } from '../../source/files.js';
+
+/** Returns a SHA-256 hash in hexadecimal. Node's module for it is slow to load, and most builds do without. */
+export function hashOf(parts: readonly (string | NodeJS.ArrayBufferView)[]): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+  for (const part of parts) hash.update(`${Buffer.byteLength(part)}:`).update(part);
+  return hash.digest('hex');
+}
+
+/** What a front end reads: the code, and everything else that can reach the output, such as where the code stands. */
+interface Reading {
+  readonly code: string;
+  readonly rest: (string | Int32Array)[];
+}
+
+function readGlsl(source: TextSource, options: CompileOptions, api: Api): Reading {
+  const diagnostics = new Diagnostics();
+  const stage = glslStage(options);
+  const settings = { ...glslOptionsForTarget(options), stage, apiChoice: choiceOfDialect(api) };
+  const read = stage === 'fragment' ? preprocessFragment : preprocess;
+  const { language, tokens, spans, directives } = read(source, settings, diagnostics);
+
+  // Each macro of the options is a file of its own, and moves the spans of the included files by its length.
+  const files = diagnostics.sources.files.filter((file) => file instanceof SourceFile);
+  const macros = files.filter(({ name }) => name === DEFINES_FILE);
+  const start = macros[0]?.base ?? Infinity;
+  const length = macros.reduce((sum, { text }) => sum + text.length + 1, 0);
+  const placeOf = (span: Span): number => (span < start ? span : span - length);
+
+  let code = '';
+  const places = new Int32Array(tokens.length);
+  for (let i = 0; i < tokens.length; i++) {
+    const { text, starts } = tokens[i];
+    code += `${text} `;
+    places[i] = placeOf(spans[i]);
+    if (!starts) continue;
+    // The output may declare a macro as a named constant, and a source map then points at its definition.
+    const isOption = starts.span >= start && starts.span < start + length;
+    code += `\n${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}\n`;
+  }
+  // The output may keep the comments of any file.
+  const kept = files.filter(({ name, text }) => name !== DEFINES_FILE || /\/[/*]/.test(text));
+  const facts = [
+    language.name,
+    directives.map(({ position, span, text }) => [position, placeOf(span), text]),
+    kept.map(({ renumberings }) => renumberings),
+    diagnostics.list,
+  ];
+  return { code, rest: [places, JSON.stringify(facts), ...kept.map(({ text }) => text)] };
+}
+
+/** WESL has been linked, so its conditions are already applied. */
+function readLinked({ text }: TextSource, { origins }: CompileOptions): Reading {
+  if (!origins) return { code: text, rest: [] };
+  const places = Int32Array.from([...text.matchAll(/\w+|\S/g)].flatMap(({ index }) => origins.at(index)));
+  return { code: text, rest: [places, JSON.stringify(origins.files)] };
+}
+
+function hashShader(source: NamedSource, options: CompileOptions, api: Api): string {
+  const constants = Object.entries(options.specialization ?? {});
+  if (!isGlsl(source)) return constants.join();
+  const { code, rest } =
+    languageOf(source, options.language) === 'glsl' ? readGlsl(source, options, api) : readLinked(source, options);
+  // A constant cannot matter if the code does not name it. An id or a workgroup size needs no name.
+  const mayMatter = ([key]: [string, unknown]): boolean => /^(\d|local_size_)/.test(key) || code.includes(key);
+  return hashOf([code, constants.filter(mayMatter).join(), ...rest]);
+}
+
+/**
+ * Which fingerprint is wanted: that of the shader or of its vertex shader, and for which API. GLSL has one for each
+ * API, since only parsing it tells which it is for.
+ */
+export interface Aspect {
+  readonly isOfPartner: boolean;
+  readonly api: Api;
+}
+
+/** Returns a fingerprint of a shader, or of the one that `options.vertexShader` gives. Throws `CompileError`. */
+export function fingerprintOf(source: NamedSource, options: CompileOptions, { isOfPartner, api }: Aspect): string {
+  if (!isOfPartner) return hashShader(source, options, api);
+  const partner = options.vertexShader?.();
+  return partner ? hashShader(partner.source, { ...options, stage: 'vertex', include: partner.include }, api) : '';
+}
