@@ -7,6 +7,7 @@ import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
 import { runtimeCosts } from './runtime.js';
 import { shadertoy } from './shadertoy.js';
+import { variants } from './variants.js';
 import { vulkan } from './vulkan.js';
 import { wholeProcess } from './whole-process.js';
 
@@ -18,6 +19,7 @@ const PARTS: Record<string, () => unknown> = {
   spirv: () => compare('spirv'),
   wgsl: () => compare('wgsl'),
   vulkan,
+  variants,
   growth,
   heap,
   runtime: runtimeCosts,

@@ -10,8 +10,9 @@ import { FileError } from '../node/files.js';
 import { ancestors } from '../node/includes.js';
 import { build } from './build.js';
 import type { Input } from './glslc.js';
-import { type BuildFlags, type Outcome, stampOf } from './job.js';
+import { type BuildFlags, stampOf } from './job.js';
 import { type Plan, planJobs } from './plan.js';
+import type { Built } from './variants.js';
 
 /** How long to wait after an event, since editors save a file in several steps. */
 const SETTLING_MS = 40;
@@ -62,7 +63,7 @@ async function change(files: readonly string[], folders: readonly string[], isLa
 
 export async function watch(inputs: readonly Input[], flags: BuildFlags): Promise<never> {
   let plan = planJobs(inputs, flags);
-  let outcomes = new Map<string, Outcome>();
+  let outcomes = new Map<string, Built>();
   let refusal = '';
   /** Plans the build again. If a new file makes the plan invalid, the old plan is kept until that is fixed. */
   const replan = (): Plan => {
