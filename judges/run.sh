@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.." || exit
 all=(
   piglit programs random-programs package tour babylon three wgsl-pictures pictures/run code-size playground minify cpu-in-browser webgl corpus wgsl-corpus
   wgsl-execution wgsl-spirv
-  spirv-reader spirv-writer buffer-references vulkan-corpus vulkan-extensions spirv-fuzz fuzz bundlers fallback builds glslc-flags cooperative-matrices outputs bundle-size pictures/engines pictures/primitives
+  spirv-reader spirv-writer buffer-references vulkan-corpus vulkan-extensions spirv-fuzz fuzz bundlers fallback builds bazel variants glslc-flags cooperative-matrices outputs bundle-size pictures/engines pictures/primitives
   floats special-floats limits wgsl-validation cases faults meaning wgpu layouts lowerings emulations webgpu ir-round-trip depth-levels spirv-draw spirv-pipelines wgsl-analyses javascript-target prove
   races jest shadertoy shader-text particles runtime device-needs libraries
 )

@@ -211,8 +211,10 @@ function produce(given: string | Uint8Array, task: Task, reader: Reader, trace: 
   const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, reader);
   // Preprocessing is all the work of `-E` and `-M`, so their variants have nothing to share.
   if (aspect && onlyPreprocesses) return { diagnostics: [] };
-  if (aspect)
-    return { fingerprint: fingerprintOf(named(source, name), { ...options, vertexShader }, aspect), diagnostics: [] };
+  if (aspect) {
+    const fingerprint = fingerprintOf(named(source, name), { ...options, vertexShader }, aspect);
+    return { fingerprint: [fingerprint, ...names.paths.values()].join('\0'), diagnostics: [] };
+  }
 
   if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');
   if (onlyPreprocesses && typeof source === 'string') return { code: source.replace(/\n?$/, '\n'), diagnostics: [] };

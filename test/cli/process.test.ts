@@ -231,3 +231,58 @@ it('watches includes, files that were missing, and folders', async () => {
   expect(await next(/would both be written/)).toBeTruthy();
   expect(statSync(join(folder, 'out/b.frag.wgsl')).ino).toBe(ino);
 });
+
+it('builds the same variants on several threads as on one, and watches their matrix', async () => {
+  const matrix = (values: number[]) => JSON.stringify({ defines: { K: values, UNUSED: [false, true] } });
+  const folder = folderWith({ 'a.frag': shader('color = vec4(K);'), 'v.json': matrix([1, 2, 3]) });
+  const manifest = (out: string) => readFileSync(join(folder, out, 'a.frag.wgsl.variants.json'), 'utf8');
+  const next = watching('compile a.frag --variants v.json --out-dir one -j 1', folder);
+  expect(call('compile a.frag --variants v.json --out-dir two -j 2', folder).status).toBe(0);
+  await next();
+  expect(manifest('two')).toBe(manifest('one'));
+  writeFiles(folder, { 'v.json~': matrix([4]) });
+  renameSync(join(folder, 'v.json~'), join(folder, 'v.json'));
+  await next();
+  expect([manifest('one').match(/K=\d/g), readdirSync(join(folder, 'one')).length]).toEqual([['K=4', 'K=4'], 2]);
+});
+
+describe('for Bazel', () => {
+  it('takes its last arguments from a flag file', () => {
+    const folder = folderWith({
+      'a b.frag': shader('color = vec4(K);'),
+      flags: '-DK=1 + 2\r\na b.frag\r\n',
+      '@x.frag': GOOD,
+    });
+    expect(call('compile @flags', folder).stdout).toContain('vec4f(3.0)');
+    expect(call('compile @x.frag', folder).stdout).toContain('vec4f(0.5)');
+  });
+
+  it('answers requests in turn, and reads the files anew for each', async () => {
+    const folder = folderWith({ 'a.frag': shader('color = vec4(K);', '#include "k.h"'), 'box/a.frag': BAD });
+    const child = spawn(process.execPath, [program, 'compile', '--persistent_worker'], { cwd: folder });
+    onTestFinished(() => void child.kill());
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const ask = async (request: object) => {
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+      return JSON.parse((await lines.next()).value);
+    };
+    for (const value of [1, 2]) {
+      writeFiles(folder, { 'k.h': `#define K ${value}` });
+      expect(await ask({ arguments: ['a.frag', '-o', 'a.wgsl'] })).toEqual({ exitCode: 0, output: '', requestId: 0 });
+      expect(readFileSync(join(folder, 'a.wgsl'), 'utf8')).toContain(`vec4f(${value}.0)`);
+      expect(await ask({ arguments: ['a.frag'], sandboxDir: 'box', requestId: value })).toEqual({
+        exitCode: 1,
+        output: expect.stringMatching(/^a.frag:5:11: error/),
+        requestId: value,
+      });
+    }
+    for (const args of [['-'], ['a.frag', '--watch'], ['--nonsense']])
+      expect(await ask({ arguments: args })).toMatchObject({ exitCode: 2, output: expect.stringContaining('error') });
+    for (const name of ['rules', 'passes']) {
+      writeFiles(folder, { 'config.mjs': `throw new Error('no ${name}');` });
+      expect((await ask({ arguments: ['a.frag', '--config', 'config.mjs'] })).output).toContain(`no ${name}`);
+    }
+    child.stdin.write('\x05\n\x03abc');
+    expect(await new Promise((ended) => child.on('exit', ended))).toBe(2);
+  });
+});

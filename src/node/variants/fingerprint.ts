@@ -1,6 +1,7 @@
 /**
  * Hashes all that a variant's macros and constants can change of what the compiler sees. Two variants of a shader with
- * equal fingerprints compile to the same code, debug information and diagnostics.
+ * equal fingerprints compile to the same code, debug information and diagnostics, provided that a name
+ * stands for the same file in both.
  */
 import { languageOf } from '../../driver/language.js';
 import type { CompileOptions } from '../../driver/options.js';
@@ -14,9 +15,9 @@ import { Diagnostics } from '../../source/diagnostics.js';
 import { SourceFile, type Span } from '../../source/files.js';
 
 /** Returns a SHA-256 hash in hexadecimal. Node's module for it is slow to load, and most builds do without. */
-export function hashOf(parts: readonly (string | NodeJS.ArrayBufferView)[]): string {
+export function hashOf(parts: readonly (string | Uint8Array | Int32Array)[]): string {
   const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
-  for (const part of parts) hash.update(`${Buffer.byteLength(part)}:`).update(part);
+  for (const part of parts) hash.update(`${part.length}:`).update(part);
   return hash.digest('hex');
 }
 
@@ -51,22 +52,24 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
     const isOption = starts.span >= start && starts.span < start + length;
     code += `\n${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}\n`;
   }
-  // The output may keep the comments of any file.
-  const kept = files.filter(({ name, text }) => name !== DEFINES_FILE || /\/[/*]/.test(text));
+  // The output may keep the comments of any file, even of one that adds no token.
+  const texts = files.flatMap(({ name, text, renumberings }): unknown =>
+    name !== DEFINES_FILE ? { name, renumberings } : /\/[/*]/.test(text) ? text : [],
+  );
   const facts = [
     language.name,
     directives.map(({ position, span, text }) => [position, placeOf(span), text]),
-    kept.map(({ renumberings }) => renumberings),
+    texts,
     diagnostics.list,
   ];
-  return { code, rest: [places, JSON.stringify(facts), ...kept.map(({ text }) => text)] };
+  return { code, rest: [places, JSON.stringify(facts)] };
 }
 
 /** WESL has been linked, so its conditions are already applied. */
 function readLinked({ text }: TextSource, { origins }: CompileOptions): Reading {
   if (!origins) return { code: text, rest: [] };
   const places = Int32Array.from([...text.matchAll(/\w+|\S/g)].flatMap(({ index }) => origins.at(index)));
-  return { code: text, rest: [places, JSON.stringify(origins.files)] };
+  return { code: text, rest: [places, origins.files.map(({ name }) => name).join('\0')] };
 }
 
 function hashShader(source: NamedSource, options: CompileOptions, api: Api): string {
