@@ -5,6 +5,7 @@ import { checkingCosts } from './checking.js';
 import { firstUse } from './first-use.js';
 import { growth, heap } from './growth.js';
 import { compare } from './peers.js';
+import { plugin } from './plugin.js';
 import { runtimeCosts } from './runtime.js';
 import { shadertoy } from './shadertoy.js';
 import { variants } from './variants.js';
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => unknown> = {
   wgsl: () => compare('wgsl'),
   vulkan,
   variants,
+  plugin,
   growth,
   heap,
   runtime: runtimeCosts,

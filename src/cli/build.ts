@@ -1,7 +1,7 @@
 /** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
-import { FileError, makeFolderFor, writeOutput } from '../node/files.js';
+import { FileError, makeFolderFor, stampOf, writeOutput } from '../node/files.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import { type BuildFlags, type Job, type Outcome, STANDARD_STREAM, shaderName, stampOf } from './job.js';
+import { type BuildFlags, type Job, type Outcome, STANDARD_STREAM, shaderName } from './job.js';
 import { filesListedIn, outputsOfVariants, removeUnlisted } from './manifest.js';
 import { isFile, type Output, outputsOf } from './outputs.js';
 import { refuseToLoseSource } from './overwriting.js';

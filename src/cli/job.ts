@@ -8,7 +8,7 @@ import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { type CompileResult, check, compile } from '../index.js';
-import { FileError, stageNamedBy, stageOf, statOf } from '../node/files.js';
+import { FileError, stageNamedBy, stageOf, stampOf } from '../node/files.js';
 import { FileCache, includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
 import { type Aspect, fingerprintOf } from '../node/variants/fingerprint.js';
@@ -81,12 +81,6 @@ export interface Outcome extends Verdict, Omit<VariantResult, 'diagnostics'> {
   /** The output of `--print-after` and `--stats`. */
   trace: string;
   fingerprint?: string;
-}
-
-/** Returns a stamp that changes whenever the file does. It is empty for a missing file. */
-export function stampOf(path: string): string {
-  const stats = statOf(path);
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 }
 
 export function shaderName({ path }: Input): string {

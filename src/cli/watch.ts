@@ -6,11 +6,11 @@ import { type FSWatcher, realpathSync, watch as watchFolder } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OptionError } from '../driver/options.js';
-import { FileError } from '../node/files.js';
+import { FileError, stampOf } from '../node/files.js';
 import { ancestors } from '../node/includes.js';
 import { build } from './build.js';
 import type { Input } from './glslc.js';
-import { type BuildFlags, stampOf } from './job.js';
+import type { BuildFlags } from './job.js';
 import { type Plan, planJobs } from './plan.js';
 import type { Built } from './variants.js';
 

@@ -105,6 +105,12 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Returns a stamp that changes whenever the file does. It is empty for a missing file. */
+export function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+}
+
 /** Lists a folder sorted by name, without hidden files and `node_modules`. A link to a folder is not a folder here. */
 export function entriesOf(folder: string): { path: string; isFolder: boolean }[] {
   return attempt('read', folder, () => readdirSync(folder, { withFileTypes: true }))

@@ -50,7 +50,11 @@ export class ShaderFile {
     const library: CompileOptions = isLibrary ? { exports: 'all', ownExports: true } : {};
     this.prepared = prepared;
     this.options = { ...given, ...library, ...reading, stage, include: sources.resolver() };
-    const partner = prepared.language !== 'wgsl' && stage === 'fragment' && !this.options.exports && link?.(path);
+    const partner =
+      prepared.language !== 'wgsl' &&
+      stage === 'fragment' &&
+      !this.options.exports &&
+      sources.dependOn('link', () => link?.(path));
     this.linked = partner ? resolve(dirname(path), partner) : undefined;
   }
 

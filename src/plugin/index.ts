@@ -6,6 +6,7 @@ import { findTarget, loadConfig } from '../node/config.js';
 import type { Permission } from '../node/includes.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
+import { ModuleCache } from './cache.js';
 import { Claims, hasWebpackRule, SHADERS } from './claims.js';
 import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 
@@ -51,9 +52,11 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
   const claims = new Claims(options.files);
   const isShader = (id: string): boolean => claims.includes(id);
 
+  const cache = new ModuleCache(options);
   const load = async (id: string, mayRead?: Permission): Promise<Loaded> => {
     if (config !== undefined) await loadConfig(config);
-    return loadModule(id, options, mayRead);
+    // The development server keeps modules itself, and its permissions must be asked each time.
+    return mayRead ? loadModule(id, options, mayRead) : cache.load(id);
   };
 
   // Vite's server forgets what a module that failed was watching, and cannot watch for a file that is not there.

@@ -15,7 +15,7 @@ import {
 import { type AnyTarget, COMPILE_OPTIONS, OptionError } from '../driver/options.js';
 import type { CompileOptions } from '../index.js';
 import { findTarget, loadedConfig } from '../node/config.js';
-import { FileError, readText, writeOutput } from '../node/files.js';
+import { FileError, readText, stampOf, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
 import { readVariants, type Variant, type VariantMatrix, variantsOf } from '../node/variants/matrix.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
@@ -69,6 +69,8 @@ export interface Loaded {
   diagnostics: Diagnostic[];
   /** The absolute path of each file that was looked for, and whether it was there. */
   paths: Map<string, boolean>;
+  /** Whether loading the import again would give the same, and write nothing. */
+  isCurrent(): boolean;
 }
 
 export function splitId(id: string): [path: string, query: URLSearchParams] {
@@ -125,7 +127,7 @@ interface Built {
 }
 
 function variantsFor(path: string, options: PluginOptions, sources: ShaderFiles): Variant[] | undefined {
-  const given = options.variants?.(path);
+  const given = sources.dependOn('variants', () => options.variants?.(path));
   if (typeof given === 'string') return readVariants(sources.admit(resolve(dirname(path), given)));
   return given ? variantsOf(given) : undefined;
 }
@@ -163,13 +165,20 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const [path, query] = splitId(id);
   const overrides = overridesIn(query, options);
   const sources = new ShaderFiles(options.includePaths ?? [], mayRead);
-  const loaded: Loaded = { diagnostics: [], paths: sources.paths };
+  const loaded: Loaded = { diagnostics: [], paths: sources.paths, isCurrent: () => sources.isCurrent() };
   try {
     refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports', 'variants']);
     const { code, types, diagnostics = [] } = buildModule(path, { ...options, ...overrides }, sources);
     Object.assign(loaded, { code, diagnostics });
     const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
-    if (isPlain && types && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, types);
+    if (isPlain && types && options.types !== false) {
+      const file = `${nameOf(path)}.d.ts`;
+      try {
+        writeTypes(file, types);
+      } finally {
+        sources.dependOn('types', () => stampOf(file));
+      }
+    }
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
     else if (error instanceof FileError || error instanceof OptionError || error instanceof ExtensionError)

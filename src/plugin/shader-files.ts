@@ -5,7 +5,16 @@ import { type CompileOptions, OptionError, type VertexShader } from '../driver/o
 import { named } from '../driver/sources.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
-import { entriesOf, FileError, isVertexShaderName, readSource, stageInWords, stageOf, statOf } from '../node/files.js';
+import {
+  entriesOf,
+  FileError,
+  isVertexShaderName,
+  readSource,
+  stageInWords,
+  stageOf,
+  stampOf,
+  statOf,
+} from '../node/files.js';
 import { FileCache, includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
 import { type Prepared, prepareSource } from '../node/sources.js';
@@ -39,12 +48,36 @@ export class ShaderFiles {
 
   private readonly cache = new FileCache();
 
-  private readonly observe = (path: string, found: boolean): unknown => this.paths.set(resolve(path), found);
+  /** For each fact that the import depends on, a test of whether it still holds. */
+  private readonly checks = new Map<string, () => boolean>();
+
+  private readonly observe = (path: string, found: boolean): void => {
+    const file = resolve(path);
+    if (!this.paths.has(file)) this.dependOn(`file ${file}`, () => stampOf(file));
+    this.paths.set(file, found);
+  };
 
   constructor(
     private readonly includePaths: readonly string[],
     private readonly mayRead: Permission | undefined,
   ) {}
+
+  /** Returns the answer to a question, and notes that the import is out of date once the answer is another. */
+  dependOn<Answer>(question: string, ask: () => Answer): Answer {
+    const answer = ask();
+    const text = JSON.stringify(answer);
+    if (!this.checks.has(question)) this.checks.set(question, () => JSON.stringify(ask()) === text);
+    return answer;
+  }
+
+  isCurrent(): boolean {
+    try {
+      return [...this.checks.values()].every((holds) => holds());
+    } catch {
+      // Loading the import again reports the error.
+      return false;
+    }
+  }
 
   /** Reads a shader. GLSL needs a stage, unless it has no `main` and so is a library. */
   read(path: string, options: CompileOptions): Prepared & { stage: Stage | undefined; isLibrary?: boolean } {
@@ -95,7 +128,7 @@ export class ShaderFiles {
    */
   partnerOf(fragment: string): VertexShader | undefined {
     try {
-      const path = partnerBeside(fragment);
+      const path = this.dependOn('partner', () => partnerBeside(fragment));
       return path === undefined ? undefined : { source: this.readVertexShader(path), include: this.resolver() };
     } catch (error) {
       if (error instanceof FileError) return undefined;

@@ -100,7 +100,7 @@ describe('the code cache', () => {
 });
 
 it('reads standard input, which includes from the current folder', () => {
-  const folder = folderWith({ 'k.h': '#define K 3' });
+  const folder = folderWith({ 'k.h': '#define K 3 + 0' });
   const { stdout, status } = call(
     'compile - --stage fragment -MD -MF -',
     folder,
@@ -167,7 +167,7 @@ function watching(line: string, cwd: string): (pattern?: RegExp) => Promise<stri
 it.each(['src', 'src/lib'])('watches %s when another folder is renamed to take its place', async (swapped) => {
   const project = (value: number) => ({
     'src/a.frag': shader('color = vec4(K);', '#include "lib/k.h"'),
-    'src/lib/k.h': `#define K ${value}`,
+    'src/lib/k.h': `#define K ${value} + 0`,
   });
   const folder = folderWith(project(1));
   const next = watching('compile src --out-dir out', folder);
@@ -218,7 +218,7 @@ it('watches includes, files that were missing, and folders', async () => {
     ['include/lib/deep/k.h', 2],
     ['src/lib/deep/k.h', 3],
   ] as const) {
-    save(name, `#define K ${value}`);
+    save(name, `#define K ${value} + 0`);
     expect(await next()).toBe('Compiled 1 of 2; 0 failing');
     expect(output()).toContain(`K: i32 = ${value};`);
   }
@@ -267,7 +267,7 @@ describe('for Bazel', () => {
       return JSON.parse((await lines.next()).value);
     };
     for (const value of [1, 2]) {
-      writeFiles(folder, { 'k.h': `#define K ${value}` });
+      writeFiles(folder, { 'k.h': `#define K ${value} + 0` });
       expect(await ask({ arguments: ['a.frag', '-o', 'a.wgsl'] })).toEqual({ exitCode: 0, output: '', requestId: 0 });
       expect(readFileSync(join(folder, 'a.wgsl'), 'utf8')).toContain(`vec4f(${value}.0)`);
       expect(await ask({ arguments: ['a.frag'], sandboxDir: 'box', requestId: value })).toEqual({

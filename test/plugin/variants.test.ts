@@ -14,7 +14,8 @@ uniform float density;
 const float density = 1.0;
 #endif
 void main() { c = b * density * time * float(LIGHTS); }`,
-  'a.vert': '#version 300 es\n#ifdef SKIN\nout vec4 a[15];\n#endif\nout vec4 b; void main() { b = gl_Position = vec4(1); }',
+  'a.vert':
+    '#version 300 es\n#ifdef SKIN\nout vec4 a[7];\n#endif\nout vec4 b; void main() { b = gl_Position = vec4(1); }',
   'b.wgsl': 'override gain = 1.0; @fragment fn main() -> @location(0) vec4f { return vec4f(gain); }',
 };
 
