@@ -29,10 +29,10 @@ export class DependenceGraph {
   reachedFrom(sources: readonly number[]): Uint8Array {
     const reached = new Uint8Array(this.size);
     const work = sources.slice();
-    for (let node = work.pop(); node !== undefined; node = work.pop()) {
-      if (reached[node]) continue;
-      reached[node] = 1;
-      for (let link = this.edges.of(node); link; link = link.next) work.push(link.item);
+    for (let i = 0; i < work.length; i++) {
+      if (reached[work[i]]) continue;
+      reached[work[i]] = 1;
+      for (let link = this.edges.of(work[i]); link; link = link.next) if (!reached[link.item]) work.push(link.item);
     }
     return reached;
   }

@@ -4,7 +4,6 @@ import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { resolveOperands } from '../ir/walk.js';
 
 /** How many of a value's last uses are examined. The limit keeps the analysis linear. */
 const USES_TRIED = 8;
@@ -26,7 +25,6 @@ export class LaterUses {
   private survey(region: Region): void {
     for (let inst = region.first; inst; inst = inst.next) {
       this.position++;
-      resolveOperands(inst);
       for (let i = 0; i < inst.args.length; i++) {
         const { id, op, variableId } = inst.args[i];
         if (variableId !== 0 || op === Op.result || op === Op.param) this.uses.add(id, this.position);

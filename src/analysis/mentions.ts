@@ -10,6 +10,12 @@ import { walkModule } from '../ir/walk.js';
 /** The scalar types that a target may lack. */
 export const UNCOMMON: readonly ScalarType[] = [I8, I16, I64, U8, U16, U64, F16, F64];
 
+const UNCOMMON_MASK = UNCOMMON.reduce((mask, { scalars }) => mask | scalars, 0);
+
+export function hasUncommon({ scalars }: Pick<Type, 'scalars'>): boolean {
+  return (scalars & UNCOMMON_MASK) !== 0;
+}
+
 export function uncommonIn({ scalars }: Type): ScalarType[] {
   return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
 }
@@ -20,7 +26,7 @@ export function mayHaveAny(module: Module, trait: Trait): boolean {
 }
 
 export function mayMentionUncommon(module: Module): boolean {
-  return UNCOMMON.some((scalar) => module.mayMention(scalar));
+  return module.mayMention({ scalars: UNCOMMON_MASK });
 }
 
 export function hasVariableIn({ variables }: Module, space: Space): boolean {
@@ -33,6 +39,7 @@ export function mentions(
   scalars: readonly ScalarType[],
   variables: readonly Variable[] = module.variables,
 ): boolean {
+  if (scalars.length === 0) return false;
   let seen = 0;
   for (const { type } of [...variables, ...module.overrides.keys()]) seen |= type.scalars;
   for (const { params } of module.functions) for (const { type } of params) seen |= type.scalars;

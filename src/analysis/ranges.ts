@@ -59,6 +59,9 @@ function transfer(op: Op, type: ScalarType, a: Range, b: Range, c: Range): Range
   return raised && transfer(Op.min, type, raised, c, c);
 }
 
+/** The range of zero, which most conditions compare with, by the id of the type. */
+const ZEROS: Range[] = [];
+
 const joined = (range: Range | undefined, more: Range): Range => (range ? union(range, more) : more);
 
 /** Whether the result is unknown whenever the first operand is, so that the other operands can be skipped. */
@@ -96,7 +99,10 @@ export class Ranges {
   }
 
   number(type: Type, n: number): Range {
-    return exactly(scalarOf(type), asScalar(filledWith(scalarOf(type), n)));
+    const scalar = scalarOf(type);
+    if (!Object.is(n, 0)) return exactly(scalar, asScalar(filledWith(scalar, n)));
+    ZEROS[scalar.id] ??= exactly(scalar, asScalar(filledWith(scalar, 0)));
+    return ZEROS[scalar.id];
   }
 
   /**
@@ -105,7 +111,9 @@ export class Ranges {
    */
   emit(op: Op, result: Type, args: Range[]): Range {
     const type = scalarOf(result);
-    const range = transfer(op, type, args[0], args[1], args[2]) ?? anything(type);
+    // The operands that an operation lacks are not read. Indexing past the end would slow this code for good.
+    const last = args.length - 1;
+    const range = transfer(op, type, args[0], args[Math.min(1, last)], args[Math.min(2, last)]) ?? anything(type);
     if (range.value !== undefined || !(OPCODES[op].componentwise || op === Op.bitcast)) return range;
     for (let i = 0; i < args.length; i++) if (args[i].value === undefined) return range;
     const operation = { op, type, args, imm: 0 };
@@ -137,7 +145,7 @@ export class Ranges {
     if (isSquare && op === Op.dot) return floats(type, 0, Infinity, true);
     if (!transfersOf(type)?.[op] && !COMPARISONS[op] && op !== Op.select && op !== Op.clamp) return undefined;
     if (op === Op.bitcast && scalarOf(args[0].type).bits !== type.bits) return undefined;
-    const operands: Range[] = [];
+    const operands = new Array<Range>(args.length);
     for (let i = 0; i < args.length; i++) {
       const arg = resolve(args[i]);
       const range = this.of(
@@ -146,7 +154,7 @@ export class Ranges {
         depth,
       );
       if (!isSquare && i === 0 && range === anything(type) && isLedByFirst(op, type)) return undefined;
-      operands.push(isSquare ? this.emit(Op.abs, type, [range]) : range);
+      operands[i] = isSquare ? this.emit(Op.abs, type, [range]) : range;
     }
     return this.emit(op, type, operands);
   }

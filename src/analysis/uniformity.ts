@@ -159,7 +159,7 @@ class Graph extends DependenceGraph {
     if (op === Op.loop) this.passUnder(args, regions[0].params, control);
     else if (op !== Op.block) this.addEdge(args[0].id, inside);
     const escapes: Escape[] = [];
-    for (const region of regions) this.region(region, inside, escapes);
+    for (let i = 0; i < regions.length; i++) this.region(regions[i], inside, escapes);
     if (escapes.every(({ target }) => target === construct)) return control;
     // If some jump goes further out, invocations do not reconverge at the end of the construct, whichever exit they
     // took.

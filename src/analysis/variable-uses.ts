@@ -4,7 +4,7 @@ import type { Module } from '../ir/module.js';
 import { type Inst, type Region, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { isAtomic } from '../ir/opcodes/table.js';
+import { isAtomic, OPCODES } from '../ir/opcodes/table.js';
 import { F32 } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
 import { effectsOf } from './effects.js';
@@ -25,8 +25,8 @@ export interface Uses {
   isIndexed: boolean;
 }
 
-export function variableUses(module: Module): Map<Variable, Uses> {
-  const found = new Map<Variable, Uses>();
+/** Returns `found`, to which it has added the uses in `module`. */
+export function variableUses(module: Module, found = new Map<Variable, Uses>()): Map<Variable, Uses> {
   for (const fn of module.functions) noteUses(fn.body, !module.isEntry(fn), found);
   return found;
 }
@@ -34,43 +34,53 @@ export function variableUses(module: Module): Map<Variable, Uses> {
 function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>): void {
   for (let inst = region.first; inst; inst = inst.next) {
     const { op, args, regions } = inst;
-    resolveOperands(inst);
-    for (let i = 0; i < args.length; i++) {
-      if (args[i].op !== Op.global) continue;
-      const uses = found.get(args[i].variable);
-      if (uses) {
-        uses.direct.push(inst);
-        uses.inCallees ||= inCallee;
-      } else
-        found.set(args[i].variable, {
-          direct: [inst],
-          writes: [],
-          atomics: [],
-          readsTexels: false,
-          isSampled: false,
-          samplesUnfilterable: false,
-          inCallees: inCallee,
-          isIndexed: false,
-        });
-    }
     for (let i = 0; i < regions.length; i++) noteUses(regions[i], inCallee, found);
-    if (op === Op.access && args[1].op !== Op.constant && rootOf(inst).op === Op.global) {
-      const uses = found.get(rootOf(inst).variable);
-      if (uses) uses.isIndexed = true;
-    }
-    if (op === Op.intrinsic && effectsOf(inst) & Effect.writes) {
-      for (const root of args.map(rootOf)) if (root.op === Op.global) found.get(root.variable)?.writes.push(inst);
-    }
-    if (op === Op.call || op === Op.combine || op === Op.sample || op === Op.gather) noteSampling(inst, found);
-    const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
-    if (!onTexels && op !== Op.store && !isAtomic(op)) continue;
-    const root = rootOf(onTexels ? args[0].args[0] : args[0]);
-    if (root.op !== Op.global) continue;
-    const uses = found.get(root.variable) as Uses;
-    if (isAtomic(op)) uses.atomics.push(inst);
-    if (op !== Op.atomicLoad && op !== Op.fetch) uses.writes.push(inst);
-    uses.readsTexels ||= onTexels && op !== Op.imageStore;
+    // About half of all instructions are componentwise, and those take neither pointers nor images.
+    if (OPCODES[op].componentwise) continue;
+    resolveOperands(inst);
+    for (let i = 0; i < args.length; i++)
+      if (args[i].op === Op.global) noteDirect(args[i].variable, inst, inCallee, found);
+    if (op !== Op.load) noteAccess(inst, found);
   }
+}
+
+function noteDirect(variable: Variable, user: Inst, inCallee: boolean, found: Map<Variable, Uses>): void {
+  const uses = found.get(variable);
+  if (uses) {
+    uses.direct.push(user);
+    uses.inCallees ||= inCallee;
+    return;
+  }
+  found.set(variable, {
+    direct: [user],
+    writes: [],
+    atomics: [],
+    readsTexels: false,
+    isSampled: false,
+    samplesUnfilterable: false,
+    inCallees: inCallee,
+    isIndexed: false,
+  });
+}
+
+function noteAccess(inst: Inst, found: ReadonlyMap<Variable, Uses>): void {
+  const { op, args } = inst;
+  if (op === Op.access && args[1].op !== Op.constant && rootOf(inst).op === Op.global) {
+    const uses = found.get(rootOf(inst).variable);
+    if (uses) uses.isIndexed = true;
+  }
+  if (op === Op.intrinsic && effectsOf(inst) & Effect.writes) {
+    for (const root of args.map(rootOf)) if (root.op === Op.global) found.get(root.variable)?.writes.push(inst);
+  }
+  if (op === Op.call || op === Op.combine || op === Op.sample || op === Op.gather) noteSampling(inst, found);
+  const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
+  if (!onTexels && op !== Op.store && !isAtomic(op)) return;
+  const root = rootOf(onTexels ? args[0].args[0] : args[0]);
+  if (root.op !== Op.global) return;
+  const uses = found.get(root.variable) as Uses;
+  if (isAtomic(op)) uses.atomics.push(inst);
+  if (op !== Op.atomicLoad && op !== Op.fetch) uses.writes.push(inst);
+  uses.readsTexels ||= onTexels && op !== Op.imageStore;
 }
 
 /** Notes how an instruction uses the images and samplers that were loaded straight from their variables. */

@@ -11,6 +11,9 @@ const EXTENSIONS: readonly (readonly [Language, RegExp])[] = [
 /** One comment, or a run of blanks. JavaScript counts a byte order mark as a blank. */
 const GAP = /\s+|\/\/.*|\/\*[\s\S]*?\*\//y;
 
+/** The characters up to the next possible gap. */
+const RUN = /[\s\S][^\s/]{0,255}/y;
+
 /** How a WGSL module can start, and a GLSL shader cannot. */
 const WGSL_START =
   /^(@|(enable|requires|alias|override|const_assert|var|fn)\b|diagnostic ?\(|const [^ ]+ ?[:=]|struct [^ {]+ ?\{ ?(@|[^ ]+ ?:))/;
@@ -21,12 +24,18 @@ const IR_START = /^(stage [a-z_]+( |$)|(conventions|rules) \{|struct \$|(global|
 /** The start of the text, with one space for each run of blanks and comments. */
 function opening(text: string): string {
   let start = '';
-  for (let at = 0; at < text.length && start.length < 256 && start[0] !== '#'; ) {
+  let isAfterGap = false;
+  for (let at = 0; at < text.length && start.length < 256; ) {
     GAP.lastIndex = at;
-    if (!GAP.test(text)) start += text[at++];
-    else {
+    RUN.lastIndex = at;
+    if (GAP.test(text)) {
       at = GAP.lastIndex;
-      if (start !== '' && !start.endsWith(' ')) start += ' ';
+      isAfterGap = start !== '';
+    } else if (RUN.test(text)) {
+      if (start === '' && text[at] === '#') return '#';
+      start += (isAfterGap ? ' ' : '') + text.slice(at, RUN.lastIndex);
+      at = RUN.lastIndex;
+      isAfterGap = false;
     }
   }
   return start;

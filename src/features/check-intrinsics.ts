@@ -2,16 +2,13 @@
 import type { Module } from '../ir/module.js';
 import { Op } from '../ir/op.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
-import { walkModule } from '../ir/walk.js';
+import { findAll } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 
 /** Reports each intrinsic for which the target has no row. It runs last, since a lowering may replace one. */
 function checkIntrinsics(module: Module, rows: IntrinsicTable<unknown>, report: Reporter): boolean {
-  if (!module.mayHave(Op.intrinsic)) return false;
-  walkModule(module, (inst) => {
-    if (inst.op === Op.intrinsic && !rows[inst.intrinsic])
-      report.diagnostics.error(inst.span, `${report.targetName} has no '${inst.intrinsic}'`);
-  });
+  for (const { intrinsic, span } of findAll(module, Op.intrinsic))
+    if (!rows[intrinsic]) report.diagnostics.error(span, `${report.targetName} has no '${intrinsic}'`);
   return false;
 }
 

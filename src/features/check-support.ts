@@ -3,7 +3,7 @@
  * and the optimizer, so it refuses neither what has a lowering nor what is dead.
  */
 
-import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../analysis/mentions.js';
+import { hasUncommon, mayHaveAny, mayMentionUncommon, UNCOMMON } from '../analysis/mentions.js';
 import { isOpen } from '../interface/sizes.js';
 import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
@@ -68,17 +68,22 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   // One error for each scalar type is enough to say that the shader needs it.
   const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
   let hasEffects = false;
+  const checkScalars = ({ type, args, span }: Inst): void => {
+    let mask = type.scalars;
+    for (let i = 0; i < args.length; i++) mask |= args[i].type.scalars;
+    if (!hasUncommon({ scalars: mask })) return;
+    for (const scalar of scalars)
+      if (mask & scalar.scalars && scalars.delete(scalar)) note(unsupportedScalar(scalar), span);
+  };
   const checkInst = (inst: Inst): void => {
-    for (const arg of inst.args) {
-      if (arg.op !== Op.global || used.has(arg.variable)) continue;
-      const { variable } = arg;
+    const { args } = inst;
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].op !== Op.global || used.has(args[i].variable)) continue;
+      const { variable } = args[i];
       used.add(variable);
       note(checkVariable(variable, module, options), inst.span);
     }
-    for (const scalar of scalars) {
-      const isUsed = inst.args.reduce((all, { type }) => all | type.scalars, inst.type.scalars) & scalar.scalars;
-      if (isUsed && scalars.delete(scalar)) note(unsupportedScalar(scalar), inst.span);
-    }
+    if (scalars.size > 0) checkScalars(inst);
     hasEffects ||= writesResource(inst);
     note(table.instruction?.(inst) ?? unsupportedInstruction(inst, module, has), inst.span);
   };

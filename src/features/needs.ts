@@ -3,7 +3,7 @@
  * devices and APIs for a user.
  */
 
-import { mayMentionUncommon, uncommonIn } from '../analysis/mentions.js';
+import { hasUncommon, mayMentionUncommon, uncommonIn } from '../analysis/mentions.js';
 import { shadesSamples } from '../interface/slots.js';
 import { type Builtin, isRayStage, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
@@ -135,14 +135,17 @@ class Finder {
 
   /** Notes what arithmetic on a type needs. Pointers into buffers and the interface are left to `variable`. */
   value(type: Type, span: Span): void {
-    if (type.kind === 'pointer' && !isOwnMemory(type.space)) return;
+    if (!hasUncommon(type) || (type.kind === 'pointer' && !isOwnMemory(type.space))) return;
     for (const scalar of uncommonIn(type)) this.note(SCALAR_NEEDS[scalar.name], span);
   }
 
   instruction(inst: Inst): void {
     const { op, args, span } = inst;
-    for (const arg of args) if (arg.op === Op.global) this.variable(arg.variable, span);
-    if (this.hasUncommon && !onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
+    for (let i = 0; i < args.length; i++) if (args[i].op === Op.global) this.variable(args[i].variable, span);
+    if (this.hasUncommon && !onlyMovesNarrow(inst)) {
+      this.value(inst.type, span);
+      for (let i = 0; i < args.length; i++) this.value(args[i].type, span);
+    }
     if (isSubgroupOperation(inst) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup))
       this.note('subgroups', span);
     else if (isInterpolation(op)) this.note('interpolationFunctions', span);
@@ -156,7 +159,7 @@ class Finder {
       const cell = scalarOf(args[0].pointee);
       this.note(cell.class === 'float' ? 'floatAtomics' : cell.bits === 64 && 'int64Atomics', span);
     }
-    this.note(this.module.stage === 'vertex' && writesResource(inst) && 'vertexStores', span);
+    if (writesResource(inst) && this.module.stage === 'vertex') this.note('vertexStores', span);
   }
 
   variable(variable: Variable, span: Span): void {

@@ -20,10 +20,10 @@ import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
 import type { IntrinsicRow } from './opcodes/intrinsic-row.js';
 import { type CoreIntrinsic, INTRINSICS } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
-import { packSwizzle, swizzleAt } from './swizzle.js';
+import { composeSwizzles, isInOrder, packSwizzle, swizzleAt } from './swizzle.js';
 import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
-import { BOOL, I32, I64, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
-import { partsOf } from './values.js';
+import { BOOL, I64, isSharedSpace, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
+import { partsOf, type Value } from './values.js';
 
 /**
  * Fills a region of `construct`. If the callback adds no terminator, the region's default jump passes the values that
@@ -112,7 +112,7 @@ export class Builder {
   }
 
   int(n: number): Inst {
-    return this.module.constant(I32, n | 0);
+    return this.module.int(n | 0);
   }
 
   uint(n: number): Inst {
@@ -149,25 +149,26 @@ export class Builder {
 
   swizzle(value: Inst, components: readonly number[]): Inst {
     if (value.type.kind === 'scalar') return this.splat(value, components.length);
-    if (value.op === Op.swizzle) {
-      return this.swizzle(
-        value.args[0],
-        components.map((component) => swizzleAt(value.imm, component)),
-      );
-    }
-    if (components.length === componentCount(value.type) && components.every((component, i) => component === i))
-      return value;
-    const type = vectorOf(scalarOf(value.type), components.length);
-    if (value.op !== Op.constant) return this.emit(Op.swizzle, type, [value], packSwizzle(components));
-    const picked = components.map((component) => partsOf(value.value)[component]);
-    return this.module.constant(type, picked.length === 1 ? picked[0] : picked);
+    return this.packedSwizzle(value, packSwizzle(components), components.length);
+  }
+
+  /** Picks `count` components of a vector. `packed` lists them as the immediate of a `swizzle` does. */
+  private packedSwizzle(vector: Inst, packed: number, count: number): Inst {
+    if (vector.op === Op.swizzle)
+      return this.packedSwizzle(vector.args[0], composeSwizzles(vector.imm, packed, count), count);
+    if (count === componentCount(vector.type) && isInOrder(packed, count)) return vector;
+    const type = vectorOf(scalarOf(vector.type), count);
+    if (vector.op !== Op.constant) return this.emit(Op.swizzle, type, [vector], packed);
+    const picked: Value[] = [];
+    for (let i = 0; i < count; i++) picked.push(partsOf(vector.value)[swizzleAt(packed, i)]);
+    return this.module.constant(type, count === 1 ? picked[0] : picked);
   }
 
   extract(composite: Inst, index: Inst | number): Inst {
     const known = typeof index === 'number' ? index : (constantIndex(index) ?? index);
     if (typeof known !== 'number') return this.emit(Op.extract, partType(composite.type, 0), [composite, known]);
     const inRange = known >= 0 && known < partCount(composite.type);
-    if (inRange && composite.type.kind === 'vector') return this.swizzle(composite, [known]);
+    if (inRange && composite.type.kind === 'vector') return this.packedSwizzle(composite, known, 1);
     return this.emit(Op.extract, partType(composite.type, known), [composite, this.int(known)]);
   }
 
@@ -307,8 +308,9 @@ export class Builder {
   /** Emits a construct with empty regions, which the caller must fill and terminate. */
   open(op: Op, args: Inst[], regionCount: number, payload: Payload = null): Inst {
     const construct = this.emit(op, VOID, args, 0, payload);
-    const regions: Region[] = [];
-    for (let i = 0; i < regionCount; i++) regions.push(new Region(construct));
+    // A literal is as long as its elements, whereas an array that grows takes room for 17.
+    const regions = regionCount === 2 ? [new Region(construct), new Region(construct)] : [new Region(construct)];
+    while (regions.length < regionCount) regions.push(new Region(construct));
     construct.regions = regions;
     return construct;
   }

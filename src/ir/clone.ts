@@ -10,7 +10,8 @@ import { resolve } from './walk.js';
  * Copies code into a module. Values defined outside the copied code are shared, unless `map` gives them replacements.
  */
 export class Cloner {
-  private readonly values = new Map<Inst, Inst>();
+  /** The copy of each value, by the id of the original. */
+  private readonly values = new Map<number, Inst>();
   private readonly functions = new Map<Func, Func>();
   /** Maps each original `variableId` to a new one, so that each copy of the code has its own variables. */
   private readonly variableIds = new Map<number, number>();
@@ -30,12 +31,12 @@ export class Cloner {
   }
 
   map(from: Inst, to: Inst): void {
-    this.values.set(from, to);
+    this.values.set(from.id, to);
   }
 
   valueFor(original: Inst): Inst {
     const value = resolve(original);
-    const known = this.values.get(value);
+    const known = this.values.get(value.id);
     if (known || !this.foreign) return known ?? value;
     const copy = value.op === Op.undef ? this.module.undef(value.type) : this.module.constant(value.type, value.value);
     copy.name = value.name;
@@ -45,16 +46,20 @@ export class Cloner {
   /** Copies the instructions of `region`. Its parameters must have been mapped. */
   copyInto(region: Region, at: Cursor): void {
     for (let inst = region.first; inst; inst = inst.next) {
-      const args = inst.args.map((arg) => this.valueFor(arg));
+      const args = inst.args.slice();
+      for (let i = 0; i < args.length; i++) args[i] = this.valueFor(args[i]);
       const copy = this.module.create(inst.op, inst.type, args, inst.imm, inst.payload);
-      if (isJump(inst)) copy.payload = this.values.get(inst.target) ?? inst.target;
+      if (isJump(inst)) copy.payload = this.values.get(inst.target.id) ?? inst.target;
       else if (inst.op === Op.call) copy.payload = this.functions.get(inst.callee) ?? inst.callee;
       at.region.insert(this.record(inst, copy), at.next);
-      if (inst.regions.length === 0) continue;
-      copy.regions = inst.regions.map(() => new Region(copy));
-      for (const result of inst.results) this.record(result, this.module.addResult(copy, result.type));
-      for (const [i, nested] of inst.regions.entries()) this.copyRegion(nested, copy.regions[i]);
+      if (inst.regions.length > 0) this.copyContents(inst, copy);
     }
+  }
+
+  private copyContents({ regions, results }: Inst, copy: Inst): void {
+    copy.regions = regions.map(() => new Region(copy));
+    for (const result of results) this.record(result, this.module.addResult(copy, result.type));
+    for (let i = 0; i < regions.length; i++) this.copyRegion(regions[i], copy.regions[i]);
   }
 
   /** Copies functions together, so that their calls to one another reach the copies. */
@@ -82,7 +87,7 @@ export class Cloner {
     copy.name = original.name;
     copy.flags = original.flags;
     copy.span = this.spanFor(original.span);
-    this.values.set(original, copy);
+    this.values.set(original.id, copy);
     return copy;
   }
 }

@@ -25,7 +25,21 @@ export function alignUp(offset: number, align: number): number {
   return Math.ceil(offset / align) * align;
 }
 
+/** The layouts of scalars, vectors and column-major matrices. Those types are few and never collected. */
+const KNOWN_LAYOUTS: Record<Packing, Map<Type, Layout>> = { std140: new Map(), std430: new Map(), scalar: new Map() };
+
 export function layoutOf(type: Type, packing: Packing, rowMajor = false): Layout {
+  if (!type.scalar || rowMajor) return computeLayout(type, packing, rowMajor);
+  const known = KNOWN_LAYOUTS[packing];
+  let layout = known.get(type);
+  if (!layout) {
+    layout = computeLayout(type, packing, false);
+    known.set(type, layout);
+  }
+  return layout;
+}
+
+function computeLayout(type: Type, packing: Packing, rowMajor: boolean): Layout {
   switch (type.kind) {
     case 'scalar':
     case 'atomic':

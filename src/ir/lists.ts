@@ -21,10 +21,13 @@ export class Lists<T> {
   }
 
   add(id: number, item: T): void {
-    this.heads[id] = new Link(item, this.heads[id]);
+    const { heads } = this;
+    // A store far past the end would go through V8's runtime, and so would all later ones.
+    while (heads.length <= id) heads.push(undefined);
+    heads[id] = new Link(item, heads[id]);
   }
 
   of(id: number): Link<T> | undefined {
-    return this.heads[id];
+    return id < this.heads.length ? this.heads[id] : undefined;
   }
 }

@@ -10,9 +10,11 @@ import { Op } from './op.js';
 import type * as Public from './public.js';
 import type { EntrySignature, StaticUse } from './signature.js';
 import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
-import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
+import { I32, type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 import { Wording } from './wording.js';
+
+const SMALL_INTEGERS = 32;
 
 /** A function that a pipeline can run as one of its stages. */
 export class EntryPoint implements Public.EntryPoint {
@@ -71,6 +73,7 @@ export class Module implements Public.Module {
   /** The union of the `scalars` masks of the types of all values created so far. */
   private scalars = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();
+  private readonly smallIntegers = new Array<Inst | undefined>(SMALL_INTEGERS);
 
   /** The only entry point. A pass that reads this, `entry`, `stage` or `modes` must run after `select-entry-point`. */
   get entryPoint(): EntryPoint {
@@ -144,6 +147,13 @@ export class Module implements Public.Module {
     return this.intern(Op.constant, type, constantKey(value), value);
   }
 
+  /** The `i32` constant `n`. Most are small indices of members and components, and are found without hashing. */
+  int(n: number): Inst {
+    if (n < 0 || n >= SMALL_INTEGERS) return this.constant(I32, n);
+    this.smallIntegers[n] ??= this.constant(I32, n);
+    return this.smallIntegers[n];
+  }
+
   /** The constant of any type in which every scalar is `n`. */
   number(type: Type, n: number): Inst {
     return this.constant(type, filledWith(type, n));
@@ -198,7 +208,7 @@ export class Module implements Public.Module {
   }
 
   private intern(op: Op, type: Type, key: unknown, payload: Payload): Inst {
-    const ofType = getOrInsert(this.constants, type, () => new Map<unknown, Inst>());
+    const ofType = getOrInsert(this.constants, type, newConstantTable);
     let inst = ofType.get(key);
     if (!inst) {
       inst = this.create(op, type, [], 0, payload);
@@ -207,6 +217,8 @@ export class Module implements Public.Module {
     return inst;
   }
 }
+
+const newConstantTable = (): Map<unknown, Inst> => new Map();
 
 /** Appends to a list in place, unless the list is empty and so may be the shared `NONE`. */
 function appended(list: readonly Inst[], value: Inst): readonly Inst[] {

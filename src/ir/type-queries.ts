@@ -124,7 +124,10 @@ export function partType(type: Type, index: number): Type {
 /** Whether `test` holds for the type, or for anything that it is made of or points to. */
 export function containsType(type: Type, test: (part: Type) => boolean): boolean {
   if (test(type)) return true;
-  if (type.kind === 'struct') return type.members.some((member) => containsType(member.type, test));
+  if (type.kind === 'struct') {
+    for (let i = 0; i < type.members.length; i++) if (containsType(type.members[i].type, test)) return true;
+    return false;
+  }
   if (type.kind === 'pointer') return containsType(type.pointee, test);
   return isComposite(type) && containsType(partType(type, 0), test);
 }

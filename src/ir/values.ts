@@ -80,7 +80,9 @@ export function componentsOf(value: Value): readonly Scalar[] {
 }
 
 export function everyScalar(value: Value, test: (x: Scalar) => boolean): boolean {
-  return typeof value === 'object' ? value.every((part) => everyScalar(part, test)) : test(value);
+  if (typeof value !== 'object') return test(value);
+  for (let i = 0; i < value.length; i++) if (!everyScalar(value[i], test)) return false;
+  return true;
 }
 
 /** Whether all bits are clear, which rules out -0. */

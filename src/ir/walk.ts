@@ -20,7 +20,8 @@ export function walk<T = undefined>(region: Region, visit: (inst: Inst, also: T)
     const next: Inst | null = inst.next;
     resolveOperands(inst);
     visit(inst, also as T);
-    if (inst.parent) for (let i = 0; i < inst.regions.length; i++) walk(inst.regions[i], visit, also);
+    const { regions } = inst;
+    for (let i = 0; i < regions.length && inst.parent; i++) walk(regions[i], visit, also);
     inst = next;
   }
 }
@@ -45,14 +46,16 @@ export function rewriteModule(module: Module, rewrite: (inst: Inst) => Inst | un
 export function resolveAll(region: Region): void {
   for (let inst = region.first; inst; inst = inst.next) {
     resolveOperands(inst);
-    for (let i = 0; i < inst.regions.length; i++) resolveAll(inst.regions[i]);
+    const { regions } = inst;
+    for (let i = 0; i < regions.length; i++) resolveAll(regions[i]);
   }
 }
 
 export function someInst(region: Region, test: (inst: Inst) => boolean): boolean {
   for (let inst = region.first; inst; inst = inst.next) {
     if (test(inst)) return true;
-    for (let i = 0; i < inst.regions.length; i++) if (someInst(inst.regions[i], test)) return true;
+    const { regions } = inst;
+    for (let i = 0; i < regions.length; i++) if (someInst(regions[i], test)) return true;
   }
   return false;
 }
@@ -71,6 +74,7 @@ function countUsesIn(region: Region): void {
       if (args[i].forward) args[i] = resolve(args[i]);
       args[i].uses++;
     }
+    if (regions.length === 0) continue;
     for (let i = 0; i < results.length; i++) results[i].uses = 0;
     for (let i = 0; i < regions.length; i++) countUsesIn(regions[i]);
   }
@@ -114,10 +118,23 @@ export function globalsReachedBy(roots: readonly Func[]): Set<Variable> {
   return reached;
 }
 
-export function callsIn(region: Region, calls: Inst[] = []): Inst[] {
+export function callsIn(region: Region): Inst[] {
+  return findIn(region, Op.call);
+}
+
+/** Lists the instructions that have an opcode, in order. It reads no operands, so it is much quicker than a walk. */
+export function findIn(region: Region, op: Op, found: Inst[] = []): Inst[] {
   for (let inst = region.first; inst; inst = inst.next) {
-    if (inst.op === Op.call) calls.push(inst);
-    for (let i = 0; i < inst.regions.length; i++) callsIn(inst.regions[i], calls);
+    if (inst.op === op) found.push(inst);
+    const { regions } = inst;
+    for (let i = 0; i < regions.length; i++) findIn(regions[i], op, found);
   }
-  return calls;
+  return found;
+}
+
+/** Like `findIn`, for all of a module. `op` must be one for which `mayHave` is reliable. */
+export function findAll(module: Module, op: Op): Inst[] {
+  const found: Inst[] = [];
+  if (module.mayHave(op)) for (const { body } of module.functions) findIn(body, op, found);
+  return found;
 }

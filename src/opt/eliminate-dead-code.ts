@@ -18,7 +18,6 @@ import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { swizzleAt } from '../ir/swizzle.js';
 import { componentCount, scalarOf } from '../ir/type-queries.js';
-import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 export interface DeadCodeOptions {
@@ -95,22 +94,24 @@ class Marker {
     } else if (components === ALL_COMPONENTS) for (let i = 0; i < args.length; i++) this.mark(args[i]);
     else if (op === Op.construct) {
       let rest = components;
-      for (const arg of args) {
-        this.mark(arg, rest & ((1 << componentCount(arg.type)) - 1));
-        rest >>= componentCount(arg.type);
+      for (let i = 0; i < args.length; i++) {
+        this.mark(args[i], rest & ((1 << componentCount(args[i].type)) - 1));
+        rest >>= componentCount(args[i].type);
       }
     } else {
       // A dead component must not become a division by zero, so such integer operations keep all components.
       const { componentwise, domain } = OPCODES[op];
       const isByComponent = componentwise && (!domain || scalarOf(type).class === 'float');
-      for (const arg of args) this.mark(arg, isByComponent ? components : ALL_COMPONENTS);
+      for (let i = 0; i < args.length; i++) this.mark(args[i], isByComponent ? components : ALL_COMPONENTS);
     }
   }
 
   private mark(value: Inst, components = ALL_COMPONENTS): void {
     if (!(components & ~this.live[value.id])) return;
     this.live[value.id] |= value.type.kind === 'vector' ? components : ALL_COMPONENTS;
-    this.work[this.pending++] = value;
+    if (this.pending === this.work.length) this.work.push(value);
+    else this.work[this.pending] = value;
+    this.pending++;
   }
 
   private markWith(cause: Inst, value: Inst): void {
@@ -127,17 +128,21 @@ class Marker {
   /** `loop` is the innermost loop around the region. It stays if it may be waiting for another invocation. */
   private survey(region: Region, loop?: Inst): void {
     for (let inst = region.first; inst; inst = inst.next) {
-      resolveOperands(inst);
-      if (this.mustStay(inst)) this.mark(inst);
-      else if (loop && polls(inst)) this.mark(loop);
-      if (isJump(inst) || inst.op === Op.loop) {
-        const receivers = inst.op === Op.loop ? inst.regions[0].params : receiversOf(inst);
-        for (let i = 0; i < receivers.length; i++) this.markWith(receivers[i], inst.args[i]);
-        if (inst.op !== Op.loop) this.markWith(inst.target, inst);
-      } else if (inst.op === Op.store && isInternal(rootOf(inst.args[0]))) this.markWith(rootOf(inst.args[0]), inst);
-      else if (inst.op === Op.call ? this.effectful.has(inst.callee) : hasSideEffect(inst)) this.mark(inst);
-      for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i], inst.op === Op.loop ? inst : loop);
+      if (OPCODES[inst.op].effects !== Effect.none) this.surveyEffects(inst, loop);
     }
+  }
+
+  private surveyEffects(inst: Inst, loop: Inst | undefined): void {
+    const { op, args, regions } = inst;
+    if (this.mustStay(inst)) this.mark(inst);
+    else if (loop && polls(inst)) this.mark(loop);
+    if (isJump(inst) || op === Op.loop) {
+      const receivers = op === Op.loop ? regions[0].params : receiversOf(inst);
+      for (let i = 0; i < receivers.length; i++) this.markWith(receivers[i], args[i]);
+      if (op !== Op.loop) this.markWith(inst.target, inst);
+    } else if (op === Op.store && isInternal(rootOf(args[0]))) this.markWith(rootOf(args[0]), inst);
+    else if (op === Op.call ? this.effectful.has(inst.callee) : hasSideEffect(inst)) this.mark(inst);
+    for (let i = 0; i < regions.length; i++) this.survey(regions[i], op === Op.loop ? inst : loop);
   }
 }
 
@@ -151,9 +156,13 @@ function sentToLive<List extends readonly Inst[]>(
   receivers: readonly Inst[],
   live: Uint8Array,
 ): List | Inst[] {
-  for (let i = 0; i < receivers.length; i++)
-    if (!live[receivers[i].id]) return values.filter((_, j) => live[receivers[j].id]);
+  for (let i = 0; i < receivers.length; i++) if (!live[receivers[i].id]) return withoutDead(values, receivers, live);
   return values;
+}
+
+/** This is apart from `sentToLive`, which would otherwise allocate for the closure on every call. */
+function withoutDead(values: readonly Inst[], receivers: readonly Inst[], live: Uint8Array): Inst[] {
+  return values.filter((_, i) => live[receivers[i].id]);
 }
 
 /** Removes what is not live from a region, and says whether there was any. */
@@ -171,7 +180,7 @@ function sweep(module: Module, region: Region, live: Uint8Array): boolean {
         changed = true;
       }
     } else if (regions.length > 0) {
-      for (const nested of regions) changed = sweep(module, nested, live) || changed;
+      for (let i = 0; i < regions.length; i++) changed = sweep(module, regions[i], live) || changed;
       inst.results = sentToLive(results, results, live);
       if (inst.op === Op.loop) {
         inst.args = sentToLive(args, regions[0].params, live);

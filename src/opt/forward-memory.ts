@@ -44,7 +44,8 @@ export class KnownMemory {
 
   /** Control may branch here, so every store so far is needed. */
   keepStores(): void {
-    for (const fact of this.facts) fact.store = undefined;
+    const { facts } = this;
+    for (let i = 0; i < facts.length; i++) facts[i].store = undefined;
   }
 
   /** Forgets what an instruction may read or write: every global, and each local that it gets a pointer to. */
@@ -64,7 +65,9 @@ export class KnownMemory {
       this.changed = true;
       return;
     }
-    for (const fact of this.facts) if (fact.store && mayAlias(fact.pointer, pointer)) fact.store = undefined;
+    const { facts } = this;
+    for (let i = 0; i < facts.length; i++)
+      if (facts[i].store && mayAlias(facts[i].pointer, pointer)) facts[i].store = undefined;
     if (pointer.space !== 'input') this.learn(pointer, load, undefined);
   }
 
@@ -80,7 +83,8 @@ export class KnownMemory {
     const pointer = store.args[0];
     const { facts } = this;
     let kept = 0;
-    for (const fact of facts) {
+    for (let i = 0; i < facts.length; i++) {
+      const fact = facts[i];
       if (!mayAlias(fact.pointer, pointer)) facts[kept++] = fact;
       else if (fact.store && isWithin(fact.pointer, pointer)) this.removeStore(fact.store);
     }

@@ -12,12 +12,12 @@ import { Cloner } from '../ir/clone.js';
 import { mustGet } from '../ir/collections.js';
 import { before, endOf, insertRange } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { depthOf, type Func, type Inst, isIntrinsic } from '../ir/nodes.js';
+import { depthOf, type Func, type Inst, isIntrinsic, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { VOID } from '../ir/types.js';
-import { calleesFirst, countUses, resolveAll, walk } from '../ir/walk.js';
+import { calleesFirst, callsIn, countUses, findIn, resolveAll } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
 import type { Costs } from './costs.js';
@@ -142,16 +142,20 @@ function run(module: Module, policy: Policy): boolean {
 
 function summarize(fn: Func): Summary {
   const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [], sites: [], pending: [] };
-  walk(fn.body, (inst) => {
-    summary.size++;
-    if (inst.op === Op.call) summary.sites.push(inst);
-    if (inst.op === Op.return) summary.returns.push(inst);
-    else if (inst.regions.length > 0) summary.depth = Math.max(summary.depth, depthOf(inst) + 1);
-    else if (!hasTrait(inst.op, Trait.variable) && inst.op !== Op.swizzle && inst.op !== Op.splat) {
-      summary.operations++;
-    }
-  });
+  measure(fn.body, 0, summary);
   return summary;
+}
+
+function measure(region: Region, depth: number, summary: Summary): void {
+  summary.depth = Math.max(summary.depth, depth);
+  for (let inst = region.first; inst; inst = inst.next) {
+    const { op, regions } = inst;
+    summary.size++;
+    if (op === Op.call) summary.sites.push(inst);
+    if (op === Op.return) summary.returns.push(inst);
+    else if (regions.length > 0) for (let i = 0; i < regions.length; i++) measure(regions[i], depth + 1, summary);
+    else if (!hasTrait(op, Trait.variable) && op !== Op.swizzle && op !== Op.splat) summary.operations++;
+  }
 }
 
 /**
@@ -170,7 +174,8 @@ function inheritNames(call: Inst, { size }: Summary): void {
 }
 
 function moveBody(call: Inst, block: Inst, callee: Summary): Inst[] {
-  for (const [i, param] of call.callee.params.entries()) param.forward = call.args[i];
+  const { params } = call.callee;
+  for (let i = 0; i < params.length; i++) params[i].forward = call.args[i];
   insertRange(call.callee.body, endOf(block.regions[0]));
   return callee.returns;
 }
@@ -179,12 +184,8 @@ function copyBody(module: Module, call: Inst, block: Inst, summaryOf: (fn: Func)
   const cloner = new Cloner(module);
   for (const [i, param] of call.callee.params.entries()) cloner.map(param, call.args[i]);
   cloner.copyInto(call.callee.body, endOf(block.regions[0]));
-  const returns: Inst[] = [];
-  walk(block.regions[0], (inst) => {
-    if (inst.op === Op.return) returns.push(inst);
-    else if (inst.op === Op.call) summaryOf(inst.callee).calls++;
-  });
-  return returns;
+  for (const { callee } of callsIn(block.regions[0])) summaryOf(callee).calls++;
+  return findIn(block.regions[0], Op.return);
 }
 
 /** Turns the returns into exits from the block, or removes the block if the only return comes last. */

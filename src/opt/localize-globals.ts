@@ -13,7 +13,7 @@ import type { Module } from '../ir/module.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { pointerTo } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
+import { resolveAll, resolveOperands, walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 interface Usage {
@@ -33,7 +33,8 @@ export function localizeGlobals(module: Module): boolean {
   }
   if (usages.size === 0) return false;
 
-  const loads: Inst[] = [];
+  /** The instructions that have a pointer into a private global as an operand. */
+  const users: Inst[] = [];
   walkModule(module, (inst, fn) => {
     for (let i = 0; i < inst.args.length; i++) {
       const arg = inst.args[i];
@@ -42,20 +43,23 @@ export function localizeGlobals(module: Module): boolean {
       usage.shared ||= fn !== (usage.user ?? fn);
       usage.user = fn;
       usage.passed ||= inst.op === Op.call || inst.op === Op.intrinsic;
-      if (inst.op === Op.load) loads.push(inst);
-      else if (inst.op !== Op.access) usage.written = true;
+      usage.written ||= inst.op !== Op.load && inst.op !== Op.access;
+      users.push(inst);
     }
   });
 
   const builder = new Builder(module);
   const firstNew = module.idBound;
-  for (const load of loads) {
+  let hasFolded = false;
+  for (const load of users) {
+    if (load.op !== Op.load) continue;
     const root = rootOf(load.args[0]);
     const { initializer } = root.variable;
     if (!initializer || usages.get(root)?.written) continue;
     initializer.name ||= root.name;
     builder.at(load);
     load.replaceWith(indicesOf(load.args[0]).reduce((value, index) => builder.extract(value, index), initializer));
+    hasFolded = true;
   }
 
   for (const { fn } of module.entryPoints) {
@@ -70,11 +74,12 @@ export function localizeGlobals(module: Module): boolean {
   }
   module.variables = module.variables.filter((variable) => !variable.pointer.forward);
 
-  if (module.idBound === firstNew && loads.every(({ parent }) => parent)) return false;
-  walkModule(module, (inst) => {
-    if (inst.op === Op.access && inst.space !== inst.args[0].space) inst.type = pointerTo('function', inst.pointee);
-  });
-  return true;
+  if (hasFolded) for (const { body } of module.functions) resolveAll(body);
+  for (const user of users) {
+    resolveOperands(user);
+    if (user.op === Op.access && user.space !== user.args[0].space) user.type = pointerTo('function', user.pointee);
+  }
+  return hasFolded || module.idBound > firstNew;
 }
 
 export const LOCALIZE_GLOBALS: Pass = { name: 'localize-globals', run: localizeGlobals };

@@ -14,7 +14,7 @@ import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount } from '../ir/type-queries.js';
-import { resolveOperands } from '../ir/walk.js';
+import { findIn, resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /**
@@ -65,9 +65,9 @@ class Promoter {
   /** The variables being promoted, indexed by id. */
   private readonly locals: (Local | undefined)[];
   /** By the id of a construct, the variables from outside that it writes. */
-  private readonly written: (Local[] | undefined)[];
+  private readonly written = new Map<number, Local[]>();
   /** By the id of a construct, how many jumps it has. */
-  private readonly jumps: Int32Array;
+  private readonly jumps = new Map<number, number>();
   private hasLargeFanIn = false;
   /** The regions that enclose the current instruction. */
   private readonly around: Region[] = [];
@@ -75,11 +75,10 @@ class Promoter {
   constructor(private readonly module: Module) {
     this.builder = new Builder(module);
     this.locals = new Array(module.idBound);
-    this.written = new Array(module.idBound);
-    this.jumps = new Int32Array(module.idBound);
   }
 
   run({ body }: Func): boolean {
+    if (findIn(body, Op.var).length === 0) return false;
     const found: Local[] = [];
     this.survey(body, found);
     let changed = false;
@@ -97,19 +96,25 @@ class Promoter {
     this.around.push(region);
     for (let inst = region.first; inst; inst = inst.next) {
       const { args, regions } = inst;
-      resolveOperands(inst);
       if (inst.op === Op.var) {
         const local = new Local(inst, this.module.undef(inst.pointee));
         this.locals[inst.id] = local;
         found.push(local);
-      } else if (isJump(inst) && ++this.jumps[inst.target.id] > MAX_FAN_IN) this.hasLargeFanIn = true;
+      } else if (isJump(inst)) this.countJump(inst.target);
       for (let i = 0; i < args.length; i++) {
-        const local = args[i].op === Op.var || args[i].op === Op.access ? this.locals[rootOf(args[i]).id] : undefined;
-        if (local) this.noteUse(local, args[i], inst);
+        const arg = args[i];
+        const local = arg.op === Op.var || arg.op === Op.access ? this.locals[rootOf(arg).id] : undefined;
+        if (local) this.noteUse(local, arg, inst);
       }
       for (let i = 0; i < regions.length; i++) this.survey(regions[i], found);
     }
     this.around.pop();
+  }
+
+  private countJump({ id }: Inst): void {
+    const count = (this.jumps.get(id) ?? 0) + 1;
+    this.jumps.set(id, count);
+    this.hasLargeFanIn ||= count > MAX_FAN_IN;
   }
 
   private noteUse(local: Local, pointer: Inst, user: Inst): void {
@@ -127,7 +132,8 @@ class Promoter {
   private exceedsFanIn({ scope }: Local, store: Inst): boolean {
     for (let inner = store; inner.parent !== scope; ) {
       inner = inner.region.construct;
-      if (this.jumps[inner.id] > MAX_FAN_IN && this.written[inner.id]?.length === MAX_FAN_IN) return true;
+      if ((this.jumps.get(inner.id) ?? 0) > MAX_FAN_IN && this.written.get(inner.id)?.length === MAX_FAN_IN)
+        return true;
     }
     return false;
   }
@@ -136,8 +142,8 @@ class Promoter {
   private noteWrite(local: Local, store: Inst): void {
     for (let inner = store; inner.parent !== local.scope; ) {
       inner = inner.region.construct;
-      const locals = this.written[inner.id];
-      if (!locals) this.written[inner.id] = [local];
+      const locals = this.written.get(inner.id);
+      if (!locals) this.written.set(inner.id, [local]);
       else if (locals[locals.length - 1] === local) return;
       else locals.push(local);
     }
@@ -156,23 +162,25 @@ class Promoter {
 
   /** Returns `args`, followed by the current values of the variables that a construct writes. */
   private withValues(args: Inst[], construct: Inst): Inst[] {
-    const values = this.written[construct.id]?.map((local) => local.value);
+    const values = this.written.get(construct.id)?.map((local) => local.value);
     return values && args.length > 0 ? args.concat(values) : (values ?? args);
   }
 
   private construct(construct: Inst): void {
-    const locals = this.written[construct.id] ?? NONE;
+    const locals = this.written.get(construct.id) ?? NONE;
     const isLoop = construct.op === Op.loop;
     const onEntry = this.withValues(isLoop ? construct.args : [], construct);
     if (isLoop) construct.args = onEntry;
-    for (const region of construct.regions) {
+    for (let r = 0; r < construct.regions.length; r++) {
+      const region = construct.regions[r];
       for (let i = 0; i < locals.length; i++) {
         if (isLoop) this.merge(locals[i], this.module.addParam(region, locals[i].value.type));
         else locals[i].value = onEntry[i];
       }
       this.region(region);
     }
-    for (const local of locals) this.merge(local, this.module.addResult(construct, local.value.type));
+    for (let i = 0; i < locals.length; i++)
+      this.merge(locals[i], this.module.addResult(construct, locals[i].value.type));
   }
 
   private merge(local: Local, receiver: Inst): void {

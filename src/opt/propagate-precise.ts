@@ -8,12 +8,12 @@
  */
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
-import { Flag, type Func, type Inst, isJump, receiversOf, rootOf, type Variable } from '../ir/nodes.js';
+import { Flag, type Func, type Inst, isJump, type Region, receiversOf, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import type { Type } from '../ir/types.js';
-import { walk, walkModule } from '../ir/walk.js';
+import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 export interface PreciseOptions {
@@ -29,10 +29,7 @@ export function propagatePrecise(module: Module, options: PreciseOptions): boole
   const implied = module.variables.filter(isInvariant).map((variable) => variable.pointer);
   for (const fn of module.functions) {
     for (const param of fn.params) if (isPrecise(param)) marked.push(param);
-    walk(fn.body, (inst) => {
-      if (testsForNan(inst)) implied.push(inst);
-      else if (isPrecise(inst)) (isOnlyAboutNan(inst.op) ? implied : marked).push(inst);
-    });
+    findSeeds(fn.body, marked, implied);
   }
   if (marked.length + implied.length === 0) return false;
 
@@ -44,6 +41,15 @@ export function propagatePrecise(module: Module, options: PreciseOptions): boole
   const unmarked = declared.concat(needed).filter((value) => !isPrecise(value));
   for (const value of unmarked) value.flags |= Flag.precise;
   return unmarked.length > 0;
+}
+
+/** Finds the instructions that the source has `marked` as precise, and those for which that is `implied`. */
+function findSeeds(region: Region, marked: Inst[], implied: Inst[]): void {
+  for (let inst = region.first; inst; inst = inst.next) {
+    if (testsForNan(inst)) implied.push(inst);
+    else if (isPrecise(inst)) (isOnlyAboutNan(inst.op) ? implied : marked).push(inst);
+    for (let i = 0; i < inst.regions.length; i++) findSeeds(inst.regions[i], marked, implied);
+  }
 }
 
 /** Whether `precise` on this operation only concerns NaNs, and says nothing about rounding. */

@@ -13,7 +13,7 @@ import { isImmutable } from '../analysis/effects.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { swizzleAt, unpackSwizzle } from '../ir/swizzle.js';
+import { isInOrder, swizzleAt } from '../ir/swizzle.js';
 import { componentCount, isAggregate, isInteger, partCount, scalarOf } from '../ir/type-queries.js';
 import { vectorOf } from '../ir/types.js';
 
@@ -43,7 +43,8 @@ export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefine
 /** Converting between integers of one width keeps the bits, as a bitcast does. */
 function keepsBits({ op, args, type }: Inst): boolean {
   if (op !== Op.convert) return op === Op.bitcast;
-  const [from, to] = [scalarOf(args[0].type), scalarOf(type)];
+  const from = scalarOf(args[0].type);
+  const to = scalarOf(type);
   return isInteger(from) && isInteger(to) && from.bits === to.bits;
 }
 
@@ -123,9 +124,7 @@ function assemble(builder: Builder, components: readonly Run[]): Inst {
 function simplifySwizzle(builder: Builder, swizzle: Inst): Inst | undefined {
   const vector = swizzle.args[0];
   if (onlyMovesComponents(vector)) return assemble(builder, componentsOf(swizzle));
-  return swizzle.type === vector.type && unpackSwizzle(swizzle).every((component, i) => component === i)
-    ? vector
-    : undefined;
+  return swizzle.type === vector.type && isInOrder(swizzle.imm, componentCount(vector.type)) ? vector : undefined;
 }
 
 /** Whether `assemble` would spell a vector with just these parts. */

@@ -11,7 +11,7 @@
 
 import { isPure } from '../analysis/effects.js';
 import { Builder } from '../ir/builder.js';
-import { mustPop } from '../ir/collections.js';
+import { mustGet, mustPop } from '../ir/collections.js';
 import { endOf, truncateAfter } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { type Func, fallsOut, type Inst, isJump, type Payload, type Region } from '../ir/nodes.js';
@@ -58,12 +58,12 @@ class Simplifier extends Builder {
   /**
    * By the id of a construct, the reachable exits from it that have been met; of a loop, also the other jumps to it.
    */
-  private readonly jumps: Inst[][];
+  private readonly jumps = new Map<number, Inst[]>();
   private readonly rewriter: Rewriter;
   /**
    * By id, the known value of each condition that the enclosing branches have decided. `decided` lists them in order.
    */
-  private readonly truths: (Inst | undefined)[];
+  private readonly truths = new Map<number, Inst | undefined>();
   private readonly decided: Inst[] = [];
   private readonly budget: number;
   private readonly hasFloatControls = this.module.entryPoints.some(({ modes }) => modes.floatControls);
@@ -75,8 +75,6 @@ class Simplifier extends Builder {
     private readonly options: SimplifyOptions,
   ) {
     super(module);
-    this.jumps = new Array(module.idBound);
-    this.truths = new Array(module.idBound);
     this.rewriter = new Rewriter(this, options);
     this.budget = options.costs.speculation;
   }
@@ -103,10 +101,7 @@ class Simplifier extends Builder {
     const isRewritable = !this.hasFloatControls || !dependsOnFloatControls(this.module, inst);
     let value = isRewritable ? foldConstant(this.module, inst) : undefined;
     if (!value && isRewritable && this.depth < MAX_REWRITE_DEPTH) {
-      // A rewrite may build its operands anew, and they must not lose precision by it.
-      if (this.flags & RELAXED)
-        for (const arg of inst.args)
-          if (arg.parent && arg.type === inst.type) this.flags = atLeastAsPrecise(this.flags, arg.flags);
+      if (this.flags & RELAXED) this.keepPrecisionOfOperands(inst);
       this.depth++;
       value = this.rewrite(inst);
       this.depth--;
@@ -119,6 +114,11 @@ class Simplifier extends Builder {
     inst.replaceWith(value);
     this.changed = true;
     return value;
+  }
+
+  /** A rewrite may build its operands anew, and they must not lose precision by it. */
+  private keepPrecisionOfOperands({ args, type }: Inst): void {
+    for (const arg of args) if (arg.parent && arg.type === type) this.flags = atLeastAsPrecise(this.flags, arg.flags);
   }
 
   private rewrite(inst: Inst): Inst | undefined {
@@ -139,19 +139,19 @@ class Simplifier extends Builder {
       const { args } = inst;
       resolveOperands(inst);
       for (let i = 0; decided.length > 0 && i < args.length; i++) {
-        const truth = args[i].type === BOOL && truths[args[i].id];
+        const truth = args[i].type === BOOL && truths.get(args[i].id);
         if (!truth) continue;
         args[i] = truth;
         this.changed = true;
       }
       if (inst.regions.length > 0) {
         if (!this.sweepConstruct(inst)) break;
-      } else if (isJump(inst)) this.jumps[inst.target.id].push(inst);
+      } else if (isJump(inst)) mustGet(this.jumps, inst.target.id).push(inst);
       else this.sweepOperation(inst);
       inst = next;
     }
     this.scopes.pop();
-    while (decided.length > known) truths[mustPop(decided).id] = undefined;
+    while (decided.length > known) truths.set(mustPop(decided).id, undefined);
   }
 
   private sweepOperation(inst: Inst): void {
@@ -166,8 +166,8 @@ class Simplifier extends Builder {
   }
 
   private assume(condition: Inst, truth: boolean, depth = 0): void {
-    if (!condition.parent || this.truths[condition.id] || depth > MAX_REWRITE_DEPTH) return;
-    this.truths[condition.id] = this.bool(truth);
+    if (!condition.parent || this.truths.get(condition.id) || depth > MAX_REWRITE_DEPTH) return;
+    this.truths.set(condition.id, this.bool(truth));
     this.decided.push(condition);
     if (condition.op === Op.not) this.assume(condition.args[0], !truth, depth + 1);
     else if (condition.op === (truth ? Op.and : Op.or))
@@ -181,14 +181,14 @@ class Simplifier extends Builder {
     const { serial } = memory;
     const { op, results, next } = construct;
     let exits: Inst[] = [];
-    this.jumps[construct.id] = exits;
+    this.jumps.set(construct.id, exits);
     selectArm(construct);
     memory.keepStores();
     if (construct.op === Op.loop) exits = this.sweepLoop(construct, exits);
     else {
-      for (const region of construct.regions) {
+      for (let i = 0; i < construct.regions.length; i++) {
         this.forget(known, serial);
-        this.sweepRegion(region);
+        this.sweepRegion(construct.regions[i]);
       }
     }
     const dissolves = construct.op === Op.block && exits.every(fallsOut);

@@ -18,7 +18,7 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount, partType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
-import { walk } from '../ir/walk.js';
+import { findIn, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /** The most parts that an aggregate is split into. With more, copying the whole costs more than splitting gains. */
@@ -52,8 +52,9 @@ export function splitAggregates(module: Module): boolean {
   const start = module.idBound;
   const builder = new Builder(module);
   for (const fn of module.functions) {
+    if (!findIn(fn.body, Op.var).some(isLocalPath)) continue;
     const nodes = findNodes(fn);
-    if (nodes.size > 0 && [...nodes.values()].some((node) => node.split)) rewrite(builder, fn, nodes);
+    if ([...nodes.values()].some((node) => node.split)) rewrite(builder, fn, nodes);
   }
   return module.idBound > start;
 }

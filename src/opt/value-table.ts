@@ -8,14 +8,12 @@ import { commutes } from '../ir/opcodes/table.js';
 export class ValueTable {
   /** For each bucket, one more than the index of its newest entry. */
   private buckets = emptyBuckets(64);
+  /** The number of entries. The next three arrays may be longer, since `pop` would keep shrinking them. */
+  size = 0;
   private readonly entries: Inst[] = [];
   private readonly hashes: number[] = [];
   /** For each entry, what its bucket held before it. */
   private readonly older: number[] = [];
-
-  get size(): number {
-    return this.entries.length;
-  }
 
   /**
    * Returns an entry that computes the same value as `inst`, or else adds and returns `inst`. The two may differ in
@@ -27,8 +25,9 @@ export class ValueTable {
       const known = this.entries[link - 1];
       if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) return known;
     }
-    const size = this.entries.push(inst);
-    this.hashes.push(hash);
+    this.entries[this.size] = inst;
+    this.hashes[this.size] = hash;
+    const size = ++this.size;
     if (size <= this.buckets.length) this.link(size - 1);
     else {
       this.buckets = emptyBuckets(4 * this.buckets.length);
@@ -39,9 +38,10 @@ export class ValueTable {
 
   /** Removes the entries that were added since the table had this size. */
   truncate(size: number): void {
-    for (let last = this.entries.length - 1; last >= size; last--) {
-      this.entries.pop();
-      this.buckets[(this.hashes.pop() as number) & (this.buckets.length - 1)] = this.older[last];
+    const { buckets, hashes, older } = this;
+    while (this.size > size) {
+      const last = --this.size;
+      buckets[hashes[last] & (buckets.length - 1)] = older[last];
     }
   }
 

@@ -3,7 +3,7 @@
  * `reflectProgram` adds what is only known after legalization, such as bindings and uses.
  */
 
-import { variableUses } from '../analysis/variable-uses.js';
+import { type Uses, variableUses } from '../analysis/variable-uses.js';
 import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
 import { firstComponent, slotsOf, varyingsOf } from '../interface/slots.js';
@@ -11,6 +11,7 @@ import { typeNamerFor } from '../interface/type-names.js';
 import { hasWorkgroup } from '../ir/interface.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
 import { type Override, structOf } from '../ir/types.js';
 import { type DeclaredResource, describeBindings, noteResources, type ProgramUses } from './bindings.js';
 
@@ -78,7 +79,8 @@ export function reflectProgram(
   stages: readonly DeclaredInterface[],
   hook: (module: Module) => Partial<Reflection> | undefined,
 ): Reflection[] {
-  const uses = new Map(stages.flatMap(({ module }) => [...variableUses(module)]));
+  const uses = new Map<Variable, Uses>();
+  for (const { module } of stages) variableUses(module, uses);
   return stages.map((declared) => reflectStage(declared, uses, hook(declared.module)));
 }
 

@@ -3,13 +3,17 @@
 /** The offsets of a comment's first character and of the one after its last. */
 export type CommentRange = readonly [start: number, end: number];
 
-/** With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, in which a backslash continues a line. A path in quotes may hold two slashes in either. */
-export function commentRanges(text: string, nests: boolean): CommentRange[] {
+/**
+ * With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, in which a backslash continues a
+ * line. A path in quotes may hold two slashes in either. The search ends at the first code after offset `until`.
+ */
+export function commentRanges(text: string, nests: boolean, until = text.length): CommentRange[] {
   const opening = /\/[*/]|"[^"\r\n]*"/g;
   const lineEnd = nests ? /[\n-\r\u0085\u2028\u2029]/g : /(?<!\\\r?)[\r\n]/g;
   const bracket = nests ? /\/\*|\*\//g : /\*\//g;
   const ranges: CommentRange[] = [];
   for (let mark = opening.exec(text); mark; mark = opening.exec(text)) {
+    if (mark.index > until && text.slice(ranges.at(-1)?.[1], mark.index).trim() !== '') break;
     if (mark[0].startsWith('"')) continue;
     let end = opening.lastIndex;
     if (mark[0] === '//') {
@@ -36,11 +40,18 @@ export function blankOut(text: string, ranges: readonly CommentRange[]): string 
 }
 
 const LICENCE =
-  /copyright|licen[cs]e|@preserve|\(c\) *\d{4}|©|\/\*!|\/\/! |all rights|public domain|hereby|warrant[iy]|redistribut/i;
+  /copyright|licen[cs]e|@preserve|\(c\) *\d{4}|©|\/\*!|\/\/! |all rights|public domain|hereby|warrant[iy]|redistribut/gi;
 
 /** Whether a comment is a legal notice or a paragraph of one, or is marked to be kept as minifiers of JavaScript have it. */
 function isLicence(comment: string): boolean {
-  return LICENCE.test(comment);
+  return comment.search(LICENCE) >= 0;
+}
+
+/** The end of the last word in a text that tells of a licence, or 0. */
+function endOfLicences(text: string): number {
+  let end = 0;
+  while (LICENCE.test(text)) end = LICENCE.lastIndex;
+  return end;
 }
 
 export interface Comment {
@@ -87,9 +98,10 @@ export function splitNotice(lines: string[]): { notice: string[]; rest: string[]
 
 /** Returns the lines of each licence in a text. */
 export function licencesIn(text: string, nests: boolean): string[][] {
-  if (!text.includes('/') || !isLicence(text)) return [];
+  const until = text.includes('/') ? endOfLicences(text) : 0;
+  if (until === 0) return [];
   const licences: string[][] = [[]];
-  const comments = commentsIn(text, commentRanges(text, nests));
+  const comments = commentsIn(text, commentRanges(text, nests, until));
   for (const [i, { start, end, isLicence }] of comments.entries()) {
     if (!isLicence) continue;
     const lines = licences[licences.length - 1];

@@ -1,4 +1,5 @@
 /** What Khronos's grammar says of each opcode and enumerant: its name, its capability and its shape. */
+import { getOrInsert } from '../ir/collections.js';
 import { Spv, type SpvCapability, type Std450 } from './enums.generated.js';
 import { ENUMERANTS, enabledValues, extensions, instructions } from './grammar.generated.js';
 
@@ -45,12 +46,17 @@ export function spirvName(kind: Kind, value: number): string {
 }
 
 let enabled: ReturnType<typeof enabledValues> | undefined;
+const capabilities = new Map<Kind, Map<number, SpvCapability>>();
 
 /** Returns a capability that enables an opcode or enumerant, or undefined if every shader may use it. */
 export function capabilityOf(kind: Kind, value: number): SpvCapability | undefined {
   enabled ??= enabledValues();
-  const found = Object.entries(enabled[kind] ?? {}).find(([, values]) => values.includes(value));
-  return found && Number(found[0]);
+  const byCapability = enabled[kind] ?? {};
+  return getOrInsert(capabilities, kind, () => {
+    // The first capability that lists a value comes last, and so wins.
+    const lists = Object.entries(byCapability).reverse();
+    return new Map(lists.flatMap(([capability, values]) => values.map((one) => [one, Number(capability)] as const)));
+  }).get(value);
 }
 
 let provided: ReturnType<typeof extensions> | undefined;

@@ -35,15 +35,14 @@ function isWordCharacter(code: number): boolean {
 export function identifierAt(words: Uint32Array, instruction: number, operand: number): string {
   const start = instruction + operand;
   const end = Math.min(4 * ((words[instruction] >>> 16) - operand), LONGEST_NAME);
-  const codes = new Array<number>(end);
-  let length = 0;
+  const codes: number[] = [];
   let isInRun = false;
   for (let i = 0; i < end; i++) {
     const code = byteAt(words, start, i);
     if (code === 0 || code === OPENING_PARENTHESIS) break;
     const isKept = isWordCharacter(code);
-    if (isKept || !isInRun) codes[length++] = isKept ? code : UNDERSCORE;
+    if (isKept || !isInRun) codes.push(isKept ? code : UNDERSCORE);
     isInRun = !isKept;
   }
-  return String.fromCharCode.apply(null, codes).slice(0, length);
+  return String.fromCharCode.apply(null, codes);
 }

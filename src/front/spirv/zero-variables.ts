@@ -40,13 +40,15 @@ function readWhileUnset(module: Module): Set<Inst> {
   const visit = (region: Region): void => {
     const outside = setSoFar.length;
     for (let inst = region.first; inst; inst = inst.next) {
-      for (const arg of inst.args) {
+      const { args, regions } = inst;
+      for (let i = 0; i < args.length; i++) {
+        const arg = args[i];
         if (arg.op !== Op.var || isSet[arg.id]) continue;
         if (inst.op !== Op.store) found.add(arg);
         isSet[arg.id] = 1;
         setSoFar.push(arg);
       }
-      for (const inner of inst.regions) visit(inner);
+      for (let i = 0; i < regions.length; i++) visit(regions[i]);
     }
     while (setSoFar.length > outside) isSet[mustPop(setSoFar).id] = 0;
   };

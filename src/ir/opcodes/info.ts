@@ -87,7 +87,7 @@ export function following(
     accepts: (operands, actual) =>
       operands.length > 0 &&
       accepts(operands[0]) &&
-      sameTypes(operands.slice(1), rest(operands[0])) &&
+      sameTypes(operands, rest(operands[0]), 1) &&
       actual === result(operands[0]),
     result: (args) => result(args[0].type),
   };
@@ -95,8 +95,13 @@ export function following(
 
 /** A signature whose operands are `arity` scalars or vectors of the same type. */
 export function uniform(classes: Classes, arity: number, result = (first: Type): Type => first): Signature {
-  const others = (first: Type): Type[] => new Array(arity - 1).fill(first);
-  return following((first) => isOf(first, classes), others, result);
+  return {
+    accepts: (operands, actual) => {
+      for (let i = 1; i < operands.length; i++) if (operands[i] !== operands[0]) return false;
+      return operands.length === arity && isOf(operands[0], classes) && actual === result(operands[0]);
+    },
+    result: (args) => result(args[0].type),
+  };
 }
 
 /** The signature of an operation with one operand. */
@@ -108,8 +113,10 @@ export function fixed(operands: Type[], result: Type): Signature {
   return { accepts: (actual, type) => sameTypes(actual, operands) && type === result, result: () => result };
 }
 
-export function sameTypes(a: readonly Type[], b: readonly Type[]): boolean {
-  return a.length === b.length && a.every((type, i) => type === b[i]);
+/** Whether `a`, from index `start` on, has the types of `b`. */
+export function sameTypes(a: readonly Type[], b: readonly Type[], start = 0): boolean {
+  for (let i = 0; i < b.length; i++) if (a[start + i] !== b[i]) return false;
+  return a.length === start + b.length;
 }
 
 export function toBools(shape: Type): Type {

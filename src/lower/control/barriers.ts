@@ -5,7 +5,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { enclosing, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { someInst, walk } from '../../ir/walk.js';
+import { findAll, someInst, walk } from '../../ir/walk.js';
 import { readBuiltin } from '../io/io-to-temporaries.js';
 
 function isDivergentBarrier(uniformity: Uniformity): (inst: Inst) => boolean {
@@ -13,7 +13,7 @@ function isDivergentBarrier(uniformity: Uniformity): (inst: Inst) => boolean {
 }
 
 export function areBarriersUniform(module: Module, uniformity: Uniformity): boolean {
-  return !module.functions.some((fn) => someInst(fn.body, isDivergentBarrier(uniformity)));
+  return ![Op.barrier, Op.uniformLoad].some((op) => findAll(module, op).some(isDivergentBarrier(uniformity)));
 }
 
 export function hasUnprovenBarrier(module: Module): boolean {

@@ -15,14 +15,16 @@ import { Builder } from '../../ir/builder.js';
 import { cloneModule } from '../../ir/clone.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
+import { enclosing, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, VOID } from '../../ir/types.js';
+import { findIn } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { areBarriersUniform, findSpine, forEachIn } from './barriers.js';
 
 export function deferReturns(module: Module): boolean {
+  if (!findIn(module.entry.body, Op.return).some(isDeferrable)) return false;
   if (areBarriersUniform(module, Uniformity.of(module).atRunTime())) return false;
   const trial = cloneModule(module);
   defer(trial);
@@ -33,6 +35,10 @@ export function deferReturns(module: Module): boolean {
 }
 
 /** Only the returns from an arm at the top of the entry point are deferred. */
+function isDeferrable({ region: { owner } }: Inst): boolean {
+  return owner?.op === Op.if && !enclosing(owner);
+}
+
 function defer(module: Module): void {
   const spine = findSpine(module);
   const uniformity = Uniformity.of(module).atRunTime();

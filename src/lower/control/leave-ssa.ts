@@ -56,12 +56,12 @@ type Held = readonly (Inst | null)[];
 
 class Demoter {
   private readonly builder: Builder;
-  // The arrays below are indexed by the id of a construct.
+  // The next three maps are keyed by the id of a construct.
   /** The webs that are declared outside the construct and have a member defined inside it. */
-  private readonly written: (Web[] | undefined)[];
+  private readonly written = new Map<number, Web[]>();
   /** What those webs hold on all the exits seen so far. `continued` has the same for a loop's `continue` jumps. */
-  private readonly exited: (Held | undefined)[];
-  private readonly continued = new Map<Inst, Held>();
+  private readonly exited = new Map<number, Held>();
+  private readonly continued = new Map<number, Held>();
   private readonly copies = new Map<Inst, Inst>();
 
   constructor(
@@ -70,8 +70,6 @@ class Demoter {
     private readonly uses: LaterUses,
   ) {
     this.builder = new Builder(module);
-    this.written = new Array(module.idBound);
-    this.exited = new Array(module.idBound);
   }
 
   /** Declares the variable as late and as deep as all its members allow. */
@@ -91,8 +89,8 @@ class Demoter {
 
   /** Records that a construct writes the web, and returns whether that was known. One web's calls are consecutive. */
   private noteWrite({ id }: Inst, web: Web): boolean {
-    const webs = this.written[id];
-    if (!webs) this.written[id] = [web];
+    const webs = this.written.get(id);
+    if (!webs) this.written.set(id, [web]);
     else if (webs[webs.length - 1] === web) return true;
     else webs.push(web);
     return false;
@@ -125,7 +123,13 @@ class Demoter {
   }
 
   private readOperands(user: Inst): void {
-    for (let i = 0; i < user.args.length; i++) user.args[i] = this.read(user.args[i], user);
+    const { args } = user;
+    for (let i = 0; i < args.length; i++) if (this.webOf(args[i])) args[i] = this.read(args[i], user);
+  }
+
+  /** The loads and copies that this pass adds are past the end of the table. */
+  private webOf({ id }: Inst): Web | undefined {
+    return id < this.webs.length ? this.webs[id] : undefined;
   }
 
   /** Returns what `user` must use for `value`: the value itself, a load of its variable, or a copy. */
@@ -154,12 +158,14 @@ class Demoter {
 
   /** Assigns a jump's operands to their receivers as a parallel copy: every read comes before the first write. */
   private send(sender: Inst, receivers: readonly Inst[]): void {
-    if (sender.args.length === 0) return;
-    const webs = receivers.map(({ id }) => this.webs[id] as Web);
-    const moved = sender.args.map((value, i) =>
-      webs[i].holds === value || value.op === Op.undef ? null : this.read(value, sender),
-    );
-    for (const [i, value] of moved.entries()) if (value) this.builder.at(sender).store(webs[i].variable, value);
+    const { args } = sender;
+    if (args.length === 0) return;
+    const moves: { web: Web; value: Inst }[] = [];
+    for (let i = 0; i < args.length; i++) {
+      const web = this.webs[receivers[i].id] as Web;
+      if (web.holds !== args[i] && args[i].op !== Op.undef) moves.push({ web, value: this.read(args[i], sender) });
+    }
+    for (const { web, value } of moves) this.builder.at(sender).store(web.variable, value);
     sender.args = [];
   }
 
@@ -168,24 +174,26 @@ class Demoter {
     if (receivers.length > 0 && !this.webs[receivers[0].id]) this.readOperands(jump);
     else this.send(jump, receivers);
     const { op, target } = jump;
-    if (op === Op.exit) this.exited[target.id] = this.heldIn(target, this.exited[target.id]);
-    else if (op === Op.continue) this.continued.set(target, this.heldIn(target, this.continued.get(target)));
+    if (op === Op.repeat || !this.written.has(target.id)) return;
+    const arrivals = op === Op.exit ? this.exited : this.continued;
+    arrivals.set(target.id, this.heldIn(target, arrivals.get(target.id)));
   }
 
   /** Returns what a construct's webs hold now, with null wherever that differs from what they held `elsewhere`. */
   private heldIn(construct: Inst, elsewhere?: Held): Held {
     return (
-      this.written[construct.id]?.map(({ holds }, i) => (!elsewhere || elsewhere[i] === holds ? holds : null)) ?? NONE
+      this.written.get(construct.id)?.map(({ holds }, i) => (!elsewhere || elsewhere[i] === holds ? holds : null)) ??
+      NONE
     );
   }
 
   /** Resumes the walk at a merge point, with the values that the incoming jumps agree on. */
   private arrive(construct: Inst, held: Held | undefined, receivers: readonly Inst[]): void {
-    const webs = this.written[construct.id] ?? NONE;
+    const webs = this.written.get(construct.id) ?? NONE;
     for (let i = 0; i < webs.length; i++) webs[i].holds = held ? held[i] : null;
-    for (const receiver of receivers) {
-      const web = this.webs[receiver.id];
-      if (web) web.holds = receiver;
+    for (let i = 0; i < receivers.length; i++) {
+      const web = this.webs[receivers[i].id];
+      if (web) web.holds = receivers[i];
     }
   }
 
@@ -197,7 +205,7 @@ class Demoter {
       this.arrive(construct, onEntry, NONE);
       this.region(region);
     }
-    this.arrive(construct, this.exited[construct.id], construct.results);
+    this.arrive(construct, this.exited.get(construct.id), construct.results);
     if (!keepsResult) construct.results = NONE;
   }
 
@@ -218,9 +226,9 @@ class Demoter {
     this.send(loop, body.params);
     this.arrive(loop, undefined, body.params);
     this.region(body);
-    this.arrive(loop, this.continued.get(loop), continuing.params);
+    this.arrive(loop, this.continued.get(loop.id), continuing.params);
     this.region(continuing);
-    this.arrive(loop, this.exited[loop.id], loop.results);
+    this.arrive(loop, this.exited.get(loop.id), loop.results);
     loop.results = body.params = continuing.params = NONE;
   }
 }

@@ -13,16 +13,14 @@ import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { containsType } from '../../ir/type-queries.js';
-import { walkModule } from '../../ir/walk.js';
+import { findAll } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 
 export function mergeFences(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   if (!module.mayHave(Op.barrier)) return false;
   const barriers: Inst[] = [];
   const fences: Inst[] = [];
-  walkModule(module, (inst) => {
-    if (inst.op === Op.barrier) (waitsForWorkgroup(inst) ? barriers : fences).push(inst);
-  });
+  for (const inst of findAll(module, Op.barrier)) (waitsForWorkgroup(inst) ? barriers : fences).push(inst);
   let fenced = 0;
   for (const fence of fences) {
     fenced |= fence.imm;

@@ -16,7 +16,7 @@ import type { EntryPoint, Module } from '../../ir/module.js';
 import { Flag, type Inst, isIntrinsic, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, F32, I32, type Space, type Type, U32, vectorOf } from '../../ir/types.js';
-import { walk } from '../../ir/walk.js';
+import { findIn } from '../../ir/walk.js';
 import type { Span } from '../../source/files.js';
 import { retype } from '../resources/retype.js';
 
@@ -109,14 +109,8 @@ export function onEntry(module: Module, span: Span): Builder {
 
 /** Finds the places where outputs leave a shader: its returns, or in a geometry shader the emitted vertices. */
 export function exitsOf({ functions }: Module, { stage, fn }: EntryPoint): Inst[] {
-  const emits = stage === 'geometry';
-  const exits: Inst[] = [];
-  for (const { body } of emits ? functions : [fn]) {
-    walk(body, (inst) => {
-      if (emits ? isIntrinsic(inst, 'emitVertex') : inst.op === Op.return) exits.push(inst);
-    });
-  }
-  return exits;
+  if (stage !== 'geometry') return findIn(fn.body, Op.return);
+  return functions.flatMap(({ body }) => findIn(body, Op.intrinsic)).filter((inst) => isIntrinsic(inst, 'emitVertex'));
 }
 
 export function onEachExit(module: Module, build: (b: Builder) => void): void {

@@ -19,11 +19,11 @@ import { hasTrait, isDefined, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { isScalarOrVector, partCount } from '../../ir/type-queries.js';
 import { F32 } from '../../ir/types.js';
-import { componentsOf, filledWith } from '../../ir/values.js';
+import { componentsOf, filledWith, isFiniteValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { foldConstant } from '../../opt/fold-constants.js';
 import type { Pass } from '../../pass/pass.js';
-import { hasLiteral, isFiniteValue, SpecialFloats } from './special-floats.js';
+import { hasLiteral, SpecialFloats } from './special-floats.js';
 
 /** The operations that a target checks even if only some operands are constant, with the indices of those operands. */
 const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
@@ -66,11 +66,9 @@ export function shieldConstants(module: Module): boolean {
 
   const specials = new Map<Func, SpecialFloats>();
 
-  walkModule(module, (inst, fn) => {
+  /** Shields an instruction of which `known` operands are known. */
+  const shield = (inst: Inst, fn: Func, known: number): void => {
     const { op, args } = inst;
-    let known = 0;
-    for (let i = 0; i < args.length; i++) if (isKnown(args[i])) known++;
-    if (known === 0) return;
     const folded = known === args.length && foldConstant(module, inst);
     if (folded) {
       inst.replaceWith(folded);
@@ -95,7 +93,7 @@ export function shieldConstants(module: Module): boolean {
       for (let i = 1; i < args.length; i++) if (isKnown(args[i])) args[i] = builder.op(Op.opaque, args[i]);
       changed = true;
     }
-    if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
+    if (hidden < 0 && known === args.length && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
       const firstOverride = args.findIndex((arg) => !isLiteral(arg));
       if (firstOverride < 0) hidden = 0;
       else if (!(inst.flags & Flag.checked) && canFail(inst)) hidden = firstOverride;
@@ -105,6 +103,12 @@ export function shieldConstants(module: Module): boolean {
     if (hidden >= 0 && op === Op.access && inst.space === 'output' && isLiteral(args[1])) args[1] = builder.int(0);
     else if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
     changed ||= hidden >= 0;
+  };
+  walkModule(module, (inst, fn) => {
+    const { args } = inst;
+    let known = 0;
+    for (let i = 0; i < args.length; i++) if (isKnown(args[i])) known++;
+    if (known > 0) shield(inst, fn, known);
   });
   return changed;
 }

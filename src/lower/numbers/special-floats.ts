@@ -20,10 +20,6 @@ function scalarHasLiteral(x: Scalar): boolean {
   return typeof x !== 'number' || (Number.isFinite(x) && !Object.is(x, -0));
 }
 
-export function isFiniteValue(value: Value): boolean {
-  return everyScalar(value, (x) => typeof x !== 'number' || Number.isFinite(x));
-}
-
 function nameFor(x: number): string {
   if (Number.isNaN(x)) return 'nan';
   return x === 0 ? 'minus_zero' : x < 0 ? 'minus_infinity' : 'infinity';

@@ -48,7 +48,8 @@ export function markPrecision(module: Module, options: PrecisionOptions): boolea
     const { op, type, args } = inst;
     if (infers && op === Op.exit && args.length > 0) markResult(inst, ranks);
     if ((type === VOID && op !== Op.store) || op === Op.var) return;
-    const isWord = holdsWords(inst) && args.every(holdsWords);
+    let isWord = holdsWords(inst);
+    for (let i = 0; i < args.length; i++) isWord &&= holdsWords(args[i]);
     const dividesIntegers = hasTrait(op, Trait.division) && isInteger(scalarOf(type));
     const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (infers) {

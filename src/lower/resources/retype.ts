@@ -5,7 +5,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { pointerTo, type Space, type Type } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { findAll, resolve } from '../../ir/walk.js';
 
 /** Changes a pointer's type. If the address space changes, `retypePaths` must follow. */
 export function retype(pointer: Inst, space: Space, pointee: Type = pointer.pointee): void {
@@ -21,8 +21,8 @@ export function redecorate({ decorations }: Variable, changes: Decorations): boo
 
 /** Gives every access path the address space of its root. */
 export function retypePaths(module: Module): void {
-  if (!module.mayHave(Op.access)) return;
-  walkModule(module, (inst) => {
-    if (inst.op === Op.access && inst.space !== inst.args[0].space) retype(inst, inst.args[0].space);
-  });
+  for (const step of findAll(module, Op.access)) {
+    const { space } = resolve(step.args[0]);
+    if (step.space !== space) retype(step, space);
+  }
 }

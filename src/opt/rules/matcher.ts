@@ -11,9 +11,10 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import type { Typed } from '../../ir/opcodes/info.js';
 import { commutes, OPCODES } from '../../ir/opcodes/table.js';
 import { atLeastAsPrecise } from '../../ir/precision.js';
-import { swizzleAt } from '../../ir/swizzle.js';
+import { composeSwizzles, IN_ORDER, swizzleAt } from '../../ir/swizzle.js';
 import { componentCount, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { BOOL } from '../../ir/types.js';
 import { resolve } from '../../ir/walk.js';
@@ -30,7 +31,6 @@ import { type Candidate, keyOf, type Node, type ParsedRule } from './tree.js';
 type Read = number;
 
 const WHOLE = 0;
-const IN_ORDER = 0b11100100;
 
 function componentsOf(read: Read): number[] {
   return [0, 1, 2, 3].slice(0, read >> 8).map((i) => swizzleAt(read, i));
@@ -38,9 +38,7 @@ function componentsOf(read: Read): number[] {
 
 function throughSwizzle({ imm, type }: Inst, read: Read): Read {
   const count = read >> 8 || componentCount(type);
-  let components = count << 8;
-  for (let i = 0; i < count; i++) components |= swizzleAt(imm, swizzleAt(read || IN_ORDER, i)) << (2 * i);
-  return components;
+  return (count << 8) | composeSwizzles(imm, read || IN_ORDER, count);
 }
 
 function maskOf(value: Inst, read: Read): number {
@@ -181,11 +179,16 @@ export class Matcher implements Analyses {
       if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].position]))) return false;
     }
     for (let i = 0; i < swaps.length; i++) if (!this.maySwap(values[swaps[i]])) return false;
-    rule.checkWhere?.(variables.map((at) => ({ type: scalarOf(values[at].type) })));
+    rule.checkWhere?.(this.scalarTypesAt(variables));
     if (where && !this.holds(where, variables)) return false;
     // A rule is only proved where its pattern is defined, but this code may rely on the results elsewhere.
-    if (this.module.rules.guarantees && !operations.every((at) => staysInDomain(this.ranges, values[at]))) return false;
+    for (let i = 0; this.module.rules.guarantees && i < operations.length; i++)
+      if (!staysInDomain(this.ranges, values[operations[i]])) return false;
     return !rule.changesZeroSign || this.hidesZeroSign(values[0]);
+  }
+
+  private scalarTypesAt(positions: readonly number[]): Typed[] {
+    return positions.map((at) => ({ type: scalarOf(this.values[at].type) }));
   }
 
   /** The order of the operands of a float `min` or `max` matters only if one is NaN, or if they are opposite zeros. */
@@ -237,8 +240,8 @@ export class Matcher implements Analyses {
     this.best = candidate.parsed;
     this.held = candidate.variables.map((position) => operands[position] ?? [values[position], reads[position]]);
     this.flags = Flag.lowp;
-    for (const position of candidate.operations) {
-      const { args, flags } = values[position];
+    for (let i = 0; i < candidate.operations.length; i++) {
+      const { args, flags } = values[candidate.operations[i]];
       if (args.some((arg) => arg.type.scalar !== BOOL)) this.flags = atLeastAsPrecise(this.flags, flags);
       this.flags |= flags & Flag.precise;
     }

@@ -11,7 +11,7 @@ export interface Std140Member {
 }
 
 function laidOutAlike(type: Type, a: Layout, b: Layout): boolean {
-  if (type.kind === 'scalar') return true;
+  if (a === b || type.kind === 'scalar') return true;
   if (type.kind !== 'struct') {
     const part = partType(type, 0);
     return a.stride === b.stride && laidOutAlike(part, elementLayout(a), elementLayout(b));
@@ -31,10 +31,11 @@ function padding(from: number, to: number): Type[] {
 
 /** Returns the members in the order to declare them, or undefined if std140 cannot place them all. */
 export function std140Members(block: StructType, layout: Layout): Std140Member[] | undefined {
-  const placed = block.members.map((member, index) => ({ ...member, index, ...partLayout(layout, index) }));
+  const placed = block.members.map(({ type }, index) => ({ type, index, part: partLayout(layout, index) }));
   const members: Std140Member[] = [];
   let end = 0;
-  for (const { type, index, offset, layout: wanted } of placed.sort((a, b) => a.offset - b.offset)) {
+  for (const { type, index, part } of placed.sort((a, b) => a.part.offset - b.part.offset)) {
+    const { offset, layout: wanted } = part;
     const orders = isScalarOrVector(type) ? [false] : [false, true];
     const rowMajor = orders.find((order) => laidOutAlike(type, layoutOf(type, 'std140', order), wanted));
     const { size, align } = layoutOf(type, 'std140', rowMajor);

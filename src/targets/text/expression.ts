@@ -89,9 +89,11 @@ export function call(callee: Expression | string, args: readonly Expression[]): 
 
 /** `name<a, b>` */
 export function template(name: string, ...args: (Expression | string | number)[]): Expression {
-  return node('template', '<', [name, ...args].map(wordOr));
+  const operands = [word(name)];
+  for (let i = 0; i < args.length; i++) operands.push(wordOr(args[i]));
+  return node('template', '<', operands);
 }
 
 export function wordOr(value: Expression | string | number): Expression {
-  return typeof value === 'object' ? value : word(`${value}`);
+  return typeof value === 'object' ? value : word(typeof value === 'string' ? value : `${value}`);
 }

@@ -6,7 +6,7 @@ import { Op } from '../../ir/op.js';
 import { hasTrait, isImageOperation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { swizzleAt, swizzleLetters } from '../../ir/swizzle.js';
-import { isInteger, scalarOf } from '../../ir/type-queries.js';
+import { componentCount, isInteger, scalarOf } from '../../ir/type-queries.js';
 import { VOID } from '../../ir/types.js';
 import { componentsOf } from '../../ir/values.js';
 import { completes, ifStatement, loopStatement } from './control-flow.js';
@@ -35,6 +35,19 @@ const OPPOSITE: Partial<Record<Op, string>> = {
   [Op.gt]: '<=',
   [Op.ge]: '<',
 };
+
+/** The letters of each swizzle that has been written, by its length and its immediate. */
+const swizzleNames = new Map<number, Expression>();
+
+function swizzleName(swizzle: Inst): Expression {
+  const key = (componentCount(swizzle.type) << 8) | swizzle.imm;
+  let name = swizzleNames.get(key);
+  if (!name) {
+    name = word(swizzleLetters(swizzle));
+    swizzleNames.set(key, name);
+  }
+  return name;
+}
 
 export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** The scope of each variable that is not yet declared. A variable is declared as late as possible in its scope. */
@@ -141,7 +154,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       case Op.result:
         return this.logic(inst.target);
       case Op.swizzle:
-        return member(this.expression(args[0]), swizzleLetters(inst));
+        return member(this.expression(args[0]), swizzleName(inst));
     }
     const expression =
       op === Op.call ? this.call(inst) : (declarations.style.minify && this.flatMatrix(inst)) || this.spell(inst);
@@ -218,7 +231,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   }
 
   private close(scope: Scope): Statement[] {
-    for (const name of scope.names) this.declarations.names.release(name);
+    for (let i = 0; i < scope.names.length; i++) this.declarations.names.release(scope.names[i]);
     return scope.statements;
   }
 
@@ -321,7 +334,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     if (a.op !== b.op || a.type !== b.type || a.imm !== b.imm || a.payload !== b.payload) return false;
     const { placement } = this;
     if (!placement.isInPlace(a) || !placement.isInPlace(b) || a.args.length !== b.args.length) return false;
-    return a.args.every((arg, i) => this.readAlike(arg, b.args[i]));
+    for (let i = 0; i < a.args.length; i++) if (!this.readAlike(a.args[i], b.args[i])) return false;
+    return true;
   }
 
   private negated(condition: Inst, test: Expression): Expression {

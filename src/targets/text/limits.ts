@@ -83,7 +83,8 @@ export class LimitCheck {
 
   private statements(statements: readonly Statement[], depth: number): void {
     const { members = Infinity } = this.limits;
-    for (const statement of statements) {
+    for (let at = 0; at < statements.length; at++) {
+      const statement = statements[at];
       if (statement.kind === 'declare' && statement.pointer) this.variable(statement.pointer);
       if (statement.kind === 'switch' && statement.cases.flatMap(({ labels }) => labels).length > members)
         this.refuse(statement, `at most ${members - 1} cases in a switch`);

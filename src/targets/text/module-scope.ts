@@ -47,10 +47,12 @@ export abstract class ModuleScope {
    * and is never minified.
    */
   nameOf(entity: object | string, hint = '', isPublic = false): Expression {
-    return getOrInsert(this.given, entity, () => {
-      const prefix = isPublic ? '' : this.module.privatePrefix;
-      return leaf(isPublic || prefix ? 'word' : 'symbol', this.names.claimForGood(prefix + hint));
-    });
+    const known = this.given.get(entity);
+    if (known) return known;
+    const prefix = isPublic ? '' : this.module.privatePrefix;
+    const name = leaf(isPublic || prefix ? 'word' : 'symbol', this.names.claimForGood(prefix + hint));
+    this.given.set(entity, name);
+    return name;
   }
 
   /** Claims the names that a library's callers use: those of its functions, and of the structs in their signatures. */
@@ -75,7 +77,11 @@ export abstract class ModuleScope {
 
   /** The first call for a struct declares it. */
   type(type: Type): Expression {
-    return getOrInsert(this.types, type, () => this.spellType(type));
+    const known = this.types.get(type);
+    if (known) return known;
+    const spelled = this.spellType(type);
+    this.types.set(type, spelled);
+    return spelled;
   }
 
   /** A constant or undefined value. Tables are declared once, under a name. */
@@ -91,8 +97,10 @@ export abstract class ModuleScope {
   }
 
   value(type: Type, value: Value): Expression {
-    if (type.kind === 'scalar') return literal(type, asScalar(value));
-    const parts = partsOf(value);
+    return type.kind === 'scalar' ? literal(type, asScalar(value)) : this.composite(type, partsOf(value));
+  }
+
+  private composite(type: Type, parts: readonly Value[]): Expression {
     if (type.kind === 'matrix' && this.style.minify)
       return this.construct(
         type,
@@ -107,5 +115,6 @@ export abstract class ModuleScope {
 }
 
 export function isRepeated(components: readonly Value[]): boolean {
-  return components.every((component) => Object.is(component, components[0]));
+  for (let i = 1; i < components.length; i++) if (!Object.is(components[i], components[0])) return false;
+  return true;
 }

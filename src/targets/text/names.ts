@@ -1,6 +1,3 @@
-/** Allocates the identifiers of the output. */
-import { getOrInsert } from '../../ir/collections.js';
-
 /** The common prefix of the names that are made from one hint. */
 interface Stem {
   readonly text: string;
@@ -46,10 +43,10 @@ export class Names {
 
   /** `fresh` asks for a name that nothing has had, and `asIs` takes the hint to be legal. */
   claim(hint: string, fresh = false, asIs = false): Name {
-    const stem = asIs ? { text: hint, names: [], free: 0 } : (this.stems.get(hint) ?? this.stemOf(hint));
+    const stem = asIs ? this.newStem(hint) : (this.stems.get(hint) ?? this.stemOf(hint));
     for (;;) {
       const suffix = stem.free++;
-      stem.names[suffix] ??= this.named(suffix === 0 ? stem.text : `${stem.text.replace(/_$/, '')}_${suffix}`);
+      if (suffix === stem.names.length) stem.names.push(this.named(withSuffix(stem.text, suffix)));
       const name = stem.names[suffix];
       if (fresh ? name.stem : name.taken) continue;
       name.taken = true;
@@ -67,7 +64,12 @@ export class Names {
   }
 
   private named(text: string): Name {
-    return getOrInsert(this.names, text, () => ({ text, taken: false, stem: undefined, suffix: 0 }));
+    let name = this.names.get(text);
+    if (!name) {
+      name = { text, taken: false, stem: undefined, suffix: 0 };
+      this.names.set(text, name);
+    }
+    return name;
   }
 
   private stemOf(hint: string): Stem {
@@ -77,8 +79,16 @@ export class Names {
       if (!/^_?[A-Za-z]|^_\d/.test(text)) text = `v${text}`;
     }
     if (this.isReserved(text)) text += '_';
-    const stem = { text, names: [], free: 0 };
+    const stem = this.newStem(text);
     this.stems.set(hint, stem);
     return stem;
   }
+
+  private newStem(text: string): Stem {
+    return { text, names: [this.named(text)], free: 0 };
+  }
+}
+
+function withSuffix(stem: string, suffix: number): string {
+  return stem.endsWith('_') ? stem + suffix : `${stem}_${suffix}`;
 }

@@ -73,17 +73,21 @@ export class Placement {
     private readonly lazySelect = false,
   ) {
     const { idBound } = module;
-    this.position = new Int32Array(idBound);
-    this.end = new Int32Array(idBound);
-    this.horizon = new Int32Array(idBound);
-    this.nextStore = new Int32Array(idBound).fill(NEVER);
-    this.nextLoad = new Int32Array(idBound).fill(NEVER);
-    this.copies = new Uint8Array(idBound);
-    this.use = new Uint8Array(idBound);
-    this.size = new Uint8Array(idBound);
-    this.indices = new Uint8Array(idBound);
-    this.storedToSameName = new Uint8Array(idBound);
-    this.inline = new Uint8Array(idBound);
+    // The tables share one buffer, since each buffer is a slow allocation outside V8's heap.
+    const buffer = new ArrayBuffer((5 * 4 + 6) * idBound);
+    const words = (i: number): Int32Array => new Int32Array(buffer, 4 * i * idBound, idBound);
+    const bytes = (i: number): Uint8Array => new Uint8Array(buffer, (5 * 4 + i) * idBound, idBound);
+    this.position = words(0);
+    this.end = words(1);
+    this.horizon = words(2);
+    this.nextStore = words(3).fill(NEVER);
+    this.nextLoad = words(4).fill(NEVER);
+    this.copies = bytes(0);
+    this.use = bytes(1);
+    this.size = bytes(2);
+    this.indices = bytes(3);
+    this.storedToSameName = bytes(4);
+    this.inline = bytes(5);
     this.effectful = functionsWithSideEffects(module);
     for (const fn of module.functions) {
       countUses(fn);

@@ -115,8 +115,9 @@ export abstract class Renderer {
   }
 
   protected lines(statements: readonly Statement[]): void {
-    for (const statement of statements) {
-      this.startLine(statement, statement === statements[0]);
+    for (let i = 0; i < statements.length; i++) {
+      const statement = statements[i];
+      this.startLine(statement, i === 0);
       this.statement(statement);
       this.remarkAfter(statement);
     }

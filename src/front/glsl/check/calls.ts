@@ -18,6 +18,7 @@ import {
   isOutput,
   Kind,
   node,
+  type Parameter,
   rootVariable,
   type Signature,
 } from '../tree/tree.js';
@@ -37,7 +38,8 @@ export function haveTypesOf(parameters: readonly Typed[], args: readonly Typed[]
 }
 
 export function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
-  return candidates.find(({ parameters }) => haveTypesOf(parameters, args));
+  for (let i = 0; i < candidates.length; i++) if (haveTypesOf(candidates[i].parameters, args)) return candidates[i];
+  return undefined;
 }
 
 function accepts(c: Checker, { parameters }: Signature, args: readonly Expr[]): boolean {
@@ -139,6 +141,11 @@ function checkImageAccess(c: Checker, arg: Expr, word: string, use: string): voi
   if (image?.memory?.includes(word)) c.error(arg.span, `'${image.name}' is '${word}' and cannot be ${use}`);
 }
 
+function checkPassedImage(c: Checker, arg: Expr, { memory }: Parameter): void {
+  for (const word of ['readonly', 'writeonly'])
+    if (!memory?.includes(word)) checkImageAccess(c, arg, word, 'passed to a parameter that is not');
+}
+
 function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {
   const checkArguments = callee.checkArguments?.(args, c.unit.globals);
   if (checkArguments) c.fail(span, `in '${callee.name}', ${checkArguments}`);
@@ -176,8 +183,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
       if (parameter.direction === 'out') noteNotRead(c, args[i]);
     }
     if (callee.kind === 'function') {
-      for (const word of holds(parameter.type, Holds.opaque) ? ['readonly', 'writeonly'] : NONE)
-        if (!parameter.memory?.includes(word)) checkImageAccess(c, args[i], word, 'passed to a parameter that is not');
+      if (holds(parameter.type, Holds.opaque)) checkPassedImage(c, args[i], parameter);
     } else if (
       parameter.isConstant === 'specializable'
         ? !args[i].isConstant

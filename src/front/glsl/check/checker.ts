@@ -234,7 +234,7 @@ export class Checker {
 
   /** Limits the size of a type whose values are held or copied whole. Buffers are exempt. */
   checkValueSize(type: Type, span: Span): void {
-    if (summarize(type).scalars > LIMITS.valueSize)
+    if (!type.scalar && summarize(type).scalars > LIMITS.valueSize)
       this.fail(span, `a value outside a block holds more than the limit of ${LIMITS.valueSize} scalars`);
   }
 

@@ -26,6 +26,7 @@ import { Holds, holds } from './types.js';
 export type ParameterDeclarator = Omit<Declarator, 'word'> & { readonly word: Word | undefined };
 
 const OF_PARAMETERS = ['const', 'storage', 'precision', 'precise', 'memory'] as const;
+const OF_RESULTS = ['precision', 'precise'] as const;
 const RETURN_CONVERSIONS = `${PACK_420} es310`;
 const FORMAT = ['format'] as const;
 
@@ -70,7 +71,7 @@ export function declareFunction(
   const other = c.scopes.find(word);
   if (other && (other.kind === 'struct' || c.has('120 es100')))
     c.fail(span, `'${name}' is already declared in this scope`);
-  allowOnly(c, q, 'a return type', ['precision', 'precise']);
+  allowOnly(c, q, 'a return type', OF_RESULTS);
   checkReturnType(c, returnType, span);
   const parameters = declared.map((parameter) => parameterOf(c, parameter));
   const precision = precisionOf(c, q, returnType, span);
@@ -86,7 +87,8 @@ export function declareFunction(
   let fn = exactMatch(overloads, parameters);
   if (!fn) {
     fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
-    c.functions[word.id] = [...overloads, fn];
+    if (overloads.length === 0) c.functions[word.id] = [fn];
+    else overloads.push(fn);
     c.unit.functions.push(fn);
   } else {
     const written = spellCall(name, parameters);

@@ -96,11 +96,14 @@ function readPending(e: Emitter, whole: Expr, operands: readonly Pending[]): Ins
   });
 }
 
-/** Emits an operator or constructor. `first` holds the value of the first operand, if that is already built. */
-function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first: Inst[]): Inst {
+/** Emits an operator or constructor. `first` is the value of the first operand, if that is already built. */
+function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first?: Inst): Inst {
   const late = lateOperands(e, expr);
-  const operands: Pending[] = first.slice();
-  for (let i = first.length; i < expr.args.length; i++) operands.push(emitOperand(e, expr, i, late));
+  const count = expr.args.length;
+  const head = first ?? emitOperand(e, expr, 0, late);
+  // The array lives as long as its instruction, and one that has grown takes room for 17 elements.
+  const operands: Pending[] = count === 1 ? [head] : [head, emitOperand(e, expr, 1, late)];
+  for (let i = 2; i < count; i++) operands.push(emitOperand(e, expr, i, late));
   const args = late > 0 ? readPending(e, expr, operands) : (operands as Inst[]);
   e.b.span = expr.span;
   return expr.detail(e.b, args, expr.type);
@@ -108,7 +111,7 @@ function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first: Inst[]): Inst {
 
 function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizzle>): Inst {
   const { b } = e;
-  const [base] = path.args;
+  const base = path.args[0];
   if (isInMemory(base)) {
     const picksComponent = path.kind === Kind.index && base.type.kind === 'vector';
     const onSwizzle = base.kind === Kind.swizzle;
@@ -127,10 +130,10 @@ function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizz
 
 function emitAssignment(
   e: Emitter,
-  { kind, args: [target, source], detail: recipe, type, span }: ExprOf<Kind.assign | Kind.postfix>,
+  { kind, args, detail: recipe, type, span }: ExprOf<Kind.assign | Kind.postfix>,
 ): Inst {
-  const lvalue = emitLValue(e, target);
-  const operand = emitValue(e, source);
+  const lvalue = emitLValue(e, args[0]);
+  const operand = emitValue(e, args[1]);
   e.b.span = span;
   const old = recipe ? load(e, lvalue) : operand;
   const value = recipe ? recipe(e.b, [old, operand], type) : operand;
@@ -289,7 +292,7 @@ function emitLeaf(e: Emitter, expr: Expr): Inst {
     case Kind.swizzle:
       return emitPath(e, expr);
     case Kind.apply:
-      return emitApply(e, expr, []);
+      return emitApply(e, expr);
     case Kind.call:
       return emitCall(e, expr);
     case Kind.assign:
@@ -319,7 +322,7 @@ export function emitValue(e: Emitter, whole: Expr): Inst {
   }
   while (spine.length > base) {
     const expr = mustPop(spine);
-    value = expr.kind === Kind.apply ? emitApply(e, expr, [value]) : emitLogical(e, expr, value);
+    value = expr.kind === Kind.apply ? emitApply(e, expr, value) : emitLogical(e, expr, value);
     remember(e, expr, value);
   }
   return value;

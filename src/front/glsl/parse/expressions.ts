@@ -117,7 +117,10 @@ function parseSelection(p: Parser, base: Expr): Expr {
   const span = p.span;
   const { text } = p.word;
   p.expect(Tok.identifier, 'the name of a member');
-  if (!p.accept(Tok.leftParen)) return SPELLER.folded(select(p.c, base, text, span), 'swizzle', text, [base]);
+  if (!p.accept(Tok.leftParen)) {
+    const part = select(p.c, base, text, span);
+    return base.spelling ? SPELLER.folded(part, 'swizzle', text, [base]) : part;
+  }
   if (text !== 'length') p.c.fail(span, `there is no method '${text}'`);
   p.expect(Tok.rightParen, "')'");
   return lengthOf(p.c, base, span);
@@ -198,7 +201,9 @@ function parseArguments(p: Parser): Expr[] {
   p.expect(Tok.leftParen, "'('");
   p.skipVoid();
   if (p.accept(Tok.rightParen)) return [];
-  return parseMoreArguments(p, [parseAssignment(p)]);
+  // Most calls have one or two arguments, and an array that grows takes room for 17.
+  const first = parseAssignment(p);
+  return parseMoreArguments(p, p.accept(Tok.comma) ? [first, parseAssignment(p)] : [first]);
 }
 
 /** Parses the rest of an argument list into `args`, up to and including the closing parenthesis. */

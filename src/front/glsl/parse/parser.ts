@@ -69,7 +69,7 @@ export class Parser {
 
   accept(kind: Tok): boolean {
     if (this.word.kind !== kind) return false;
-    this.advance();
+    this.word = this.tokens[++this.position];
     return true;
   }
 

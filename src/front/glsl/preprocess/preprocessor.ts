@@ -56,6 +56,8 @@ export type Directive = (p: Preprocessor, name: string) => void;
 
 /** An estimate for the initial size of the token array. Few shaders have shorter tokens on average. */
 const CHARACTERS_PER_TOKEN = 4;
+/** A long source is mostly comments and code that is left out, so its array starts no larger than this. */
+const MOST_EXPECTED_TOKENS = 4096;
 
 /** Mesa and ANGLE continue a comment in every version. glslang does so only in those that have line continuation. */
 function continuesComments(language: Language): boolean {
@@ -120,7 +122,9 @@ export class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
-    this.spans = new Int32Array(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
+    this.spans = new Int32Array(
+      Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), MOST_EXPECTED_TOKENS),
+    );
     this.tokens = new Array(this.spans.length);
     this.language = new Language(
       readVersion(this),
@@ -161,7 +165,7 @@ export class Preprocessor implements WordSource {
     if (count >= LIMITS.tokens) {
       this.diagnostics.fatal(this.expander.span, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
     }
-    this.tokens.length = Math.min(count * 2, LIMITS.tokens);
+    this.tokens.length = Math.min(count * 3, LIMITS.tokens);
     this.spans = new Int32Array(this.tokens.length);
     this.spans.set(spans);
   }

@@ -25,6 +25,7 @@ export interface Tokens {
 }
 
 enum Char {
+  lineFeed = 10,
   space = 32,
   star = 42,
   dot = 46,
@@ -89,7 +90,7 @@ class Lexer {
       const code = text.charCodeAt(at);
       const letter = code | 32;
       let word: Word | undefined;
-      if (code === Char.space) {
+      if (code === Char.space || code === Char.lineFeed) {
         at++;
         continue;
       }
@@ -174,9 +175,15 @@ class Lexer {
     const choices = this.vocabulary.punctuation[code];
     if (!choices) return this.invalid(at);
     let choice = 0;
-    while (choice < choices.length - 1 && !this.text.startsWith(choices[choice].text, at)) choice++;
+    while (choice < choices.length - 1 && !this.continuesAs(choices[choice].text, at)) choice++;
     this.trackTemplates(choices[choice]);
     return choices[choice];
+  }
+
+  /** Whether the punctuation at `at`, whose first character fits, is `spelling`. */
+  private continuesAs(spelling: string, at: number): boolean {
+    for (let i = 1; i < spelling.length; i++) if (spelling.charCodeAt(i) !== this.codeAt(at + i)) return false;
+    return true;
   }
 
   private trackTemplates(word: Word): void {

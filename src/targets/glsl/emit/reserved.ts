@@ -36,7 +36,8 @@ const LONGEST_NAME = 1000;
 
 /** Returns a name unchanged if it is legal. Its replacement depends on it alone, so stages compiled apart agree. */
 export function legalName(name: string): string {
-  if (/^_?[A-Za-z][A-Za-z\d]*$/.test(name) && name.length <= LONGEST_NAME) return isKeyword(name) ? `${name}_` : name;
+  if (name.length <= LONGEST_NAME && /^_?[A-Za-z][A-Za-z\d]*(_[A-Za-z\d]+)*$/.test(name) && !isKeyword(name))
+    return name;
   const word = name
     .slice(0, LONGEST_NAME)
     .replace(/\W+$/, '')

@@ -142,7 +142,7 @@ export class Declarations extends ModuleScope {
       const value = spellOperation(
         { op, type: override.type, args: operands, imm: 0 },
         operands.map((operand) => this.size(operand)),
-        () => type,
+        this,
       );
       this.constants.push(
         new Declaration([word('override')], this.nameOf(override, override.name || 'size'), type, value),

@@ -22,6 +22,9 @@ const BARRIERS: [Barrier, string][] = [
   [Barrier.workgroupMemory, 'workgroupBarrier'],
 ];
 
+const VAR = [word('var')];
+const LET = [word('let')];
+
 /** Each of WGSL's barriers waits for the workgroup, so one that orders no memory may be any of them. */
 function barriersFor(bits: Barrier): string[] {
   const names = BARRIERS.filter(([memory]) => bits & memory).map(([, name]) => name);
@@ -57,8 +60,8 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
   protected local(name: Expression, declared: Inst, isMutable: boolean, initial?: Expression): Declaration {
     const type = initial ? undefined : this.declarations.type(declared.pointee);
     // naga sees a constant through a `let`, and checks the operations on it.
-    const keyword = isMutable || declared.op === Op.opaque ? 'var' : 'let';
-    return new Declaration([word(keyword)], name, type, initial, declared.span);
+    const keyword = isMutable || declared.op === Op.opaque ? VAR : LET;
+    return new Declaration(keyword, name, type, initial, declared.span);
   }
 
   protected isClear(value: Inst): boolean {
@@ -93,7 +96,7 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
         return call(WGSL_INTRINSICS[inst.intrinsic] ?? inst.intrinsic, this.operands(inst));
       default:
         if (isImageOperation(inst.op)) return spellImageOperation(inst, this);
-        return spellOperation(inst, this.operands(inst), () => declarations.type(inst.type));
+        return spellOperation(inst, this.operands(inst), declarations);
     }
   }
 

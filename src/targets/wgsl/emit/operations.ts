@@ -3,7 +3,7 @@ import { Derivative, Op } from '../../../ir/op.js';
 import type { Operation } from '../../../ir/opcodes/info.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
 import { scalarOf } from '../../../ir/type-queries.js';
-import { BOOL } from '../../../ir/types.js';
+import { BOOL, type Type } from '../../../ir/types.js';
 import { call, type Expression, infix, member, prefix, template, word } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 
@@ -71,14 +71,15 @@ export function floatsDiffer(a: Expression, b: Expression): Expression {
   return prefix('!', infix(a, '==', b));
 }
 
-/** `resultType` is only called for constructors and conversions. Pointers among `operands` have their `&` already. */
+/** `types` spells the types of constructors and conversions. Pointers among `operands` have their `&` already. */
 export function spellOperation(
   operation: Operation,
   operands: readonly Expression[],
-  resultType: () => Expression,
+  types: { type(type: Type): Expression },
 ): Expression {
   const { op, type, imm } = operation;
-  const [a, b, c] = operands;
+  const a = operands[0];
+  const b = operands[operands.length > 1 ? 1 : 0];
   if (op === Op.xor && type.scalar === BOOL) return infix(a, '!=', b);
   if (op === Op.ne && scalarOf(operation.args[0].type).class === 'float') return floatsDiffer(a, b);
   const operator = operatorFor(op, type);
@@ -91,13 +92,13 @@ export function spellOperation(
     case Op.construct:
     case Op.splat:
     case Op.convert:
-      return call(resultType(), operands);
+      return call(types.type(type), operands);
     case Op.bitcast:
-      return call(template('bitcast', resultType()), operands);
+      return call(template('bitcast', types.type(type)), operands);
     case Op.opaque:
       return a;
     case Op.select:
-      return call('select', [c, b, a]);
+      return call('select', [operands[2], b, a]);
     case Op.frexpMantissa:
       return member(call('frexp', operands), 'fract');
     case Op.frexpExponent:

@@ -180,7 +180,7 @@ export class ModuleDeclarations extends Declarations {
     if (this.module.overrides.has(override)) return this.nameOf(override);
     if (!formula || !isOpen(this.module, override)) return literal(type, value);
     const operands = formula.operands.map((operand) => this.size(operand));
-    return spellOperation({ op: formula.op, type, args: formula.operands, imm: 0 }, operands, () => this.type(type));
+    return spellOperation({ op: formula.op, type, args: formula.operands, imm: 0 }, operands, this);
   }
 
   override(override: Override, { span }: Inst): Declaration {

@@ -39,7 +39,8 @@ export function restrictAccess(modules: readonly Module[], _: unknown, report: R
 /** Restricts one stage's resources, and adds to `read` those that it uses as read-only. */
 function restrictIn(module: Module, read: Set<string>, { diagnostics, targetName }: Reporter): boolean {
   const writable = module.variables.filter(isWritable);
-  if (writable.length === 0) return false;
+  // A compute shader is alone in its pipeline.
+  if (writable.length === 0 || (module.stage === 'compute' && writable.every(allowsAnyAccess))) return false;
   let changed = false;
   const uses = variableUses(module);
   const isWritten = (variable: Variable): boolean => Boolean(uses.get(variable)?.writes.length);
