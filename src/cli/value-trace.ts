@@ -30,15 +30,16 @@ function jsonValue(_: string, value: unknown): unknown {
 const isSameLine = (a: TraceEntry, b: TraceEntry | undefined): boolean =>
   a.line === b?.line && a.file === b.file && a.depth === b.depth;
 
-/** Prints a line of source each time that control comes to it, and its values below. Calls are indented. */
+/** Prints the inputs, and then a line of source each time that control comes to it, and its values below. Calls are indented. */
 function traceAsText({ invocations, isCutShort }: Trace): string {
   const lines = invocations.flatMap(({ name, entries, isDrawn }) => [
     `${name}${isDrawn === false && !isCutShort ? ', which is not drawn' : ''}:`,
     ...entries.map((entry, i) => {
-      const { file, line, lineText, depth, text } = entry;
+      const { kind, file, line, lineText, depth, text } = entry;
       const indent = '  '.repeat(depth);
       const source = `${indent}${file}:${line}: ${lineText.trim()}`.trimEnd();
-      return `${isSameLine(entry, entries[i - 1]) ? '' : `${source}\n`}${indent}    ${text}`;
+      const hasSource = kind !== 'input' && (entries[i - 1]?.kind === 'input' || !isSameLine(entry, entries[i - 1]));
+      return `${hasSource ? `${source}\n` : ''}${indent}    ${text}`;
     }),
   ]);
   return [...lines, ...(isCutShort ? ['The trace is cut short here.'] : [])].join('\n');

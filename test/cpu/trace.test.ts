@@ -143,7 +143,6 @@ describe('the trace of a draw', () => {
   it('is printed by the command line', async () => {
     expect((await tepui('render a.glsl --size 2x2 --trace 1,0', { 'a.glsl': TOY })).stdout.split('\n')).toEqual([
       'the fragment at (1.5, 1.5):',
-      'a.glsl:1: void mainImage(out vec4 color, vec2 p) {',
       '    gl_FragCoord = (1.5, 1.5, 0.5, 1)',
       '  a.glsl:1: void mainImage(out vec4 color, vec2 p) {',
       '      p = (1.5, 1.5)',
