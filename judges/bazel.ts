@@ -27,7 +27,7 @@ const OFFLINE = [
 ];
 
 function bazel(command: string, ...args: string[]): { status: number | null; stdout: string; stderr: string } {
-  const startup = ['--batch', '--nohome_rc', `--output_user_root=${scratch}`, `--install_base=${prefix}/unpacked`];
+  const startup = ['--batch', '--nohome_rc', `--output_base=${scratch}`];
   const env = { ...process.env, CONDA_PREFIX: prefix, JAVA_HOME: join(prefix, 'lib/jvm') };
   const options = { cwd: project, env, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
   return spawnSync(join(prefix, 'bin/bazel'), [...startup, command, ...OFFLINE, ...args], options);
@@ -65,7 +65,6 @@ interface ActionGraph {
   actions: {
     arguments: string[];
     environmentVariables: { key: string; value: string }[];
-    paramFiles: { execPath: string; arguments: string[] }[];
     inputDepSetIds: number[];
     outputIds: number[];
   }[];
@@ -95,7 +94,6 @@ function runAsRemote(graph: ActionGraph): Map<string, Buffer> {
       fs.cpSync(join(project, path), join(cwd, path));
     const [output] = action.outputIds.map(pathOf);
     fs.mkdirSync(dirname(join(cwd, output)), { recursive: true });
-    for (const file of action.paramFiles) fs.writeFileSync(join(cwd, file.execPath), `${file.arguments.join('\n')}\n`);
     const env = Object.fromEntries(action.environmentVariables.map(({ key, value }) => [key, value]));
     const [program, ...args] = action.arguments;
     execFileSync(join(cwd, program), args, { cwd, env });
@@ -110,14 +108,13 @@ function edit(path: string, from: string, to: string): void {
 
 if (!isSlice) {
   await score.check('the actions give the same in a sandbox, without a worker', () => {
-    fs.rmSync(join(project, 'bazel-bin/sky.spv'));
     edit('include/fog.glsl', '\n', ' // Makes the actions run again.\n');
     assert.match(build('--strategy=Tepui=sandboxed'), /\b2 \w+-sandbox\b/);
     assert.deepEqual(outputs(), expected);
   });
 
   await score.check('the actions give the same from their declared inputs alone', () => {
-    const query = ['--output=jsonproto', '--include_param_files', 'mnemonic(Tepui, //:sky + //:mesh)'];
+    const query = ['--output=jsonproto', 'mnemonic(Tepui,//:all)'];
     const { status, stdout, stderr } = bazel('aquery', ...query);
     assert.equal(status, 0, stderr);
     assert.deepEqual(runAsRemote(JSON.parse(stdout)), expected);
