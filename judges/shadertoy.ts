@@ -52,7 +52,7 @@ async function judge(page: Page, scene: Scene): Promise<boolean> {
   const { name, passes, width, height, cubeSize, frames, shots } = scene;
   const theirs = await page.evaluate(play, scene);
   const json = join(folder, 'project.json');
-  writeFileSync(json, JSON.stringify({ ver: '0.1', renderpass: passes.toReversed() }));
+  writeFileSync(json, JSON.stringify({ ver: '0.1', renderpass: passes }));
   const render = (...flags: string[]): unknown =>
     execFileSync(process.execPath, [
       ...[COMMAND, 'render', scene.folder ?? json, '--size', `${width}x${height}`, '--cube-size', `${cubeSize}`],

@@ -83,7 +83,7 @@ const ORDER: Scene = {
   ...{ ...STILL, name: 'order of passes, discard', frames: 6, shots: [3, 5], floatTolerance: 0, byteTolerance: 0 },
   passes: [
     COMMON,
-    ...[A, B, C, D].map((id, i) => pass('buffer', id, ALL_BUFFERS, mixing(i + 1))),
+    ...[A, C, B, D].map((id, i) => pass('buffer', id, ALL_BUFFERS, mixing(i + 1))),
     pass(
       'image',
       '',

@@ -144,6 +144,14 @@ describe("the site's JSON", () => {
     expect(await run(json)).toMatchObject({ status, stderr: expect.stringContaining(message) });
   });
 
+  it('runs the buffers in the order that it lists them', async () => {
+    const inputs = [{ channel: 0, type: 'buffer', id: 'XsXGR8' }];
+    const reader = { type: 'buffer', code: main(HERE), inputs, outputs: [{ id: '4dXGR8' }] };
+    const first = async (...buffers: object[]) =>
+      reds((await run(shader('a', { type: 'buffer', id: '4dXGR8' }, HERE, ...buffers))).bytes('b.png'))[0];
+    expect([await first(reader, buffer('XsXGR8')), await first(buffer('XsXGR8'), reader)]).toEqual([0, 153]);
+  });
+
   it('names no file outside its folder', async () => {
     const json = JSON.stringify(shader('a', { type: 'texture', filepath: '../far/2.png' }));
     const { stderr } = await render('in/a.json -o b.png', { ...media, 'in/a.json': json });

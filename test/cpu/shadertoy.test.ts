@@ -125,6 +125,11 @@ describe('inputs', () => {
     expect([...source.data]).toEqual([8, 4]);
   });
 
+  it("are on unit 0 for a sampler of the author's own", async () => {
+    const project = { common: 'uniform sampler2D own;', bufferA: pass('texture(own, vec2(0.25))', source) };
+    expect(await history(project)).toEqual([[4, 0, 0, 1]]);
+  });
+
   it('have mipmaps that halve the slices of a volume alone', () => {
     const texture = { width: 2, height: 1, depth: 2, data: Uint8Array.of(0, 3, 10, 20) };
     expect([mipmapsOf(texture), mipmapsOf(texture, true)]).toEqual([[Uint8Array.of(2, 15)], [Uint8Array.of(8)]]);

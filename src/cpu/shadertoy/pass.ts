@@ -106,10 +106,10 @@ export function loadPass(project: ShadertoyProject, name: PassName, given: LoadO
   }
 }
 
-/** Lists the names by which a pass samples a channel. */
+/** Lists the names by which a pass samples a channel. A sampler of the author's own is on unit 0, as WebGL leaves it. */
 function samplersOf({ bindings }: Reflection, channel: number): string[] {
-  const names = [`iChannel${channel}`, `iCh${channel}.sampler`];
-  return names.filter((name) => bindings.some((binding) => binding.used && binding.name === name));
+  const names = bindings.flatMap(({ kind, used, name }) => (kind === 'texture' && used ? name : []));
+  return names.filter((name) => Number(/^iCh(?:annel)?([0-3])\b/.exec(name)?.[1] ?? 0) === channel);
 }
 
 export function hasUniform({ reflection }: Pass, name: string): boolean {

@@ -88,9 +88,11 @@ export class ShadertoyPlayer implements Shadertoy {
     this.cubeSize = wholeNumber('cubeSize', cubeSize, 1, LARGEST_CUBE);
     if (!(fps > 0 && Number.isFinite(time))) throw new RangeError('fps must be more than 0, and time must be finite');
     this.clock = { time, fps };
-    if (withFields('a Shadertoy project', project, ['common', ...PASS_NAMES]).image === undefined)
+    if (withFields('a Shadertoy project', project, ['common', ...PASS_NAMES, 'order']).image === undefined)
       throw new TypeError('a Shadertoy project needs the pass image');
-    this.passes = PASS_NAMES.filter((name) => project[name] !== undefined).map((name) => loadPass(project, name, rest));
+    const first = Array.from(project.order ?? [], (name) => oneOf('a name in order', name, BUFFER_NAMES));
+    const names = [...new Set([...first, ...PASS_NAMES])].filter((name) => project[name] !== undefined);
+    this.passes = names.map((name) => loadPass(project, name, rest));
     // Each pass repeats the warnings about Common.
     const all = this.passes.flatMap(({ diagnostics }) => diagnostics);
     this.diagnostics = [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];

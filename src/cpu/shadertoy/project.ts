@@ -1,7 +1,7 @@
 /** A Shadertoy project as data: its tabs, and what their channels read. */
 import type { TexelArray } from '../texture.js';
 
-/** The passes that draw to a texture, in the order that they run. The pass `image` runs after them. */
+/** The passes that draw to a texture, in the order that they usually run. The pass `image` runs after them. */
 export const BUFFER_NAMES = ['bufferA', 'bufferB', 'bufferC', 'bufferD', 'cubeA'] as const;
 export const PASS_NAMES = [...BUFFER_NAMES, 'image'] as const;
 
@@ -61,6 +61,8 @@ export interface ShadertoyPass extends ShadertoyCode {
 export interface ShadertoyProject extends Partial<Record<BufferName, string | ShadertoyPass>> {
   common?: string | ShadertoyCode;
   image: string | ShadertoyPass;
+  /** The buffers that run first, in this order. The others follow, from A to D and then the cube. */
+  order?: readonly BufferName[];
 }
 
 /** Returns the title of a tab, such as `Buffer A` for `bufferA`. */

@@ -1,6 +1,7 @@
 /** Reads a Shadertoy project from files, with its media. Nothing is ever downloaded. */
 import { aboutFile } from '../../cpu/shadertoy/pass.js';
 import {
+  BUFFER_NAMES,
   CHANNEL_COUNT,
   type Channel,
   type ChannelPicture,
@@ -105,5 +106,8 @@ export async function readShadertoy(
   }
   if (diagnostics.some(({ severity }) => severity === 'error')) throw new CompileError(diagnostics);
   const common = outline.common && { code: outline.common.code, fileName: outline.common.fileName };
-  return { project: { ...passes, common } as ShadertoyProject, files, warnings: diagnostics };
+  // The site runs buffers A to D as its JSON lists them, which is not always by their letters.
+  const listed = Object.keys(outline).flatMap((tab) => BUFFER_NAMES.filter((name) => name === tab && name !== 'cubeA'));
+  const order = isFolder ? [] : listed;
+  return { project: { ...passes, common, order } as ShadertoyProject, files, warnings: diagnostics };
 }

@@ -31,6 +31,7 @@ export interface PassOutline extends Required<ShadertoyCode> {
   readonly channels: (ChannelOutline | undefined)[];
 }
 
+/** The tabs are in the order that they were found. */
 export type Outline = Partial<Record<PassName | 'common', PassOutline>>;
 
 const SETTINGS = new Map<string, ChannelSettings & { shape?: Shape }>([
