@@ -3,7 +3,7 @@
 layout(local_size_x = 64) in;
 layout(constant_id = 0) const uint BINS = 16;
 
-layout(push_constant) uniform Range { float low; float high; } range;
+layout(push_constant) uniform Range { float low; float high; } range; // 0..1 = 0, 1
 layout(binding = 0) readonly buffer Samples { float samples[]; };
 layout(binding = 1) buffer Histogram { uint counts[]; };
 

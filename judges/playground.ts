@@ -3,7 +3,7 @@
  * writes screenshots.
  */
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,6 +11,7 @@ import { parseArgs } from 'node:util';
 import type { Page } from 'playwright-core';
 import { build, createServer } from 'vite';
 import { pack } from '../playground/link.js';
+import { RELEASED_LINKS } from '../test/playground/released-links.js';
 import { codeBlocks } from '../test/support/manual.js';
 import { compile } from './packed.js';
 import { difference, isFlat } from './pictures/compare.js';
@@ -40,6 +41,22 @@ const WGSL = `@group(0) @binding(0) var<uniform> gain: f32; // 0..1 = 0.25 Gain
   return vec4f(at.y / 48 * gain, uv.y, textureSample(map, smoothly, 0.1 * uv).b, 1);
 }`;
 
+const IMAGE = `@group(0) @binding(0) var image: texture_storage_2d<rgba8unorm, write>;
+@compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) {
+  textureStore(image, id.xy, vec4f(vec2f(id.xy) / 255, 0, 1));
+}`;
+
+const VERTEX = 'attribute vec4 corner;\nvoid main() { gl_Position = corner; }';
+
+const TRACED = `void mainImage(out vec4 color, in vec2 pixel) {
+  float sum = 0.0;
+  for (int i = 1; i <= 3; i++)
+    sum += float(i);
+  if (pixel.x > 1000.0)
+    sum = 0.0;
+  color = vec4(floor(pixel), sum, 64.0) / 64.0;
+}`;
+
 const folder = mkdtempSync(join(tmpdir(), 'tepui-playground-'));
 await build({ root: 'playground', logLevel: 'error', build: { outDir: folder, emptyOutDir: true } });
 const server = await serve({ '/any/folder/': folder });
@@ -65,9 +82,41 @@ async function type(source: string): Promise<void> {
   await compiled();
 }
 
-async function picture(on: Page = page): Promise<Float32Array> {
+async function previewed(on: Page = page): Promise<void> {
   await compiled(on);
   await on.waitForSelector('#preview-pane[aria-busy=false]');
+}
+
+/** Opens a link in a page that knows nothing of the last. */
+async function openAnew(link: string): Promise<void> {
+  await page.goto('about:blank');
+  await page.goto(link);
+  await page.addStyleTag(SMALL_SCREEN);
+  await compiled();
+}
+
+const clipboard = () => page.evaluate<string>('navigator.clipboard.readText()');
+
+async function copyLink(): Promise<string> {
+  await page.locator('#share').click();
+  await page.locator('#share', { hasText: 'Copied' }).waitFor();
+  return clipboard();
+}
+
+async function save(): Promise<Buffer> {
+  const [download] = await Promise.all([page.waitForEvent('download'), page.locator('#save').click()]);
+  return readFileSync(await download.path());
+}
+
+/** The last column of a buffer's table. */
+async function valuesIn(buffer: string): Promise<number[]> {
+  await previewed();
+  const cells = page.getByRole('region', { name: buffer, exact: true }).locator('td:last-child');
+  return (await cells.allTextContents()).map(Number);
+}
+
+async function picture(on: Page = page): Promise<Float32Array> {
+  await previewed(on);
   assert(await on.locator('#refusal').isHidden(), (await on.locator('#refusal').textContent()) ?? '');
   const bytes = await on.evaluate<number[]>(`{
     const canvas = document.querySelector('canvas');
@@ -90,36 +139,34 @@ async function checkBackendsAgree(): Promise<Float32Array> {
 
 async function keepScreenshots(into: string): Promise<void> {
   const shoot = async (name: string): Promise<void> => {
-    await page.waitForSelector('#preview-pane:is([aria-busy=false], [hidden])', { state: 'attached' });
+    await previewed();
     await page.waitForTimeout(500);
     await page.screenshot({ path: join(into, `${name}.png`), fullPage: true });
   };
-  await page.setViewportSize({ width: 1440, height: 900 });
-  for (const [i, tab] of TABS.entries()) {
-    await page.emulateMedia({ colorScheme: i % 2 ? 'dark' : 'light' });
-    await page.selectOption('#examples', { index: 1 + (i % 4) });
-    await press(tab);
-    await compiled();
-    await (tab === 'Passes' ? press('promote-variables') : page.locator('#source .cm-line').nth(15).click());
-    await shoot(`wide-${i}`);
+  const scenes: Record<string, [example: RegExp, tab: string, action?: () => Promise<unknown>]> = {
+    trace: [/^Table/, 'WGSL', () => page.locator('#screen canvas').click()],
+    passes: [/^Julia/, 'Passes', () => press('promote-variables')],
+    buffers: [/^Histogram/, 'SPIR-V', () => page.locator('#code .cm-content').focus()],
+    vertex: [/^Lighting/, 'Reflection'],
+    image: [/^Prefix/, 'WGSL', () => type(IMAGE)],
+    error: [/^Lighting/, 'GLSL ES', () => page.selectOption('#stage', 'fragment')],
+  };
+  const titles = await page.locator('#examples option').allTextContents();
+  for (const [width, height] of [
+    [1440, 900],
+    [320, 640],
+  ]) {
+    await page.setViewportSize({ width, height });
+    for (const [i, [name, [example, tab, action]]] of Object.entries(scenes).entries()) {
+      await page.emulateMedia({ colorScheme: i % 2 ? 'dark' : 'light' });
+      await page.selectOption('#examples', { index: titles.findIndex((title) => example.test(title)) });
+      await press(tab);
+      await previewed();
+      await action?.();
+      await shoot(`${width}-${name}`);
+    }
   }
-  await page.selectOption('#examples', { label: 'Prefix sum (WGSL, compute)' });
   await press('WGSL');
-  await page.locator('#source .cm-line').nth(16).click();
-  await page.keyboard.insertText(' workgroupBarrier();');
-  await compiled();
-  await shoot('uniformity');
-  await page.selectOption('#examples', { label: 'Ripples (WGSL)' });
-  await compiled();
-  await page.setViewportSize({ width: 390, height: 800 });
-  await shoot('narrow');
-  await page.setViewportSize({ width: 1100, height: 700 });
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await press('WGSL');
-  await page.locator('#source .cm-line').nth(14).click();
-  await page.keyboard.insertText(' float depth = 1;');
-  await compiled();
-  await shoot('error');
   await page.setViewportSize(VIEWPORT);
 }
 
@@ -142,7 +189,7 @@ try {
       await compiled();
       assert.match(await textOf('#code'), /^(struct|@|fn|const|var|enable|diagnostic)/m);
       assert.equal(await page.locator('#problems li').count(), 0);
-      if (await page.locator('#preview-pane').isVisible()) await checkBackendsAgree();
+      if (await page.locator('#screen').isVisible()) await checkBackendsAgree();
     });
   }
 
@@ -161,16 +208,42 @@ try {
     await press('Reflection');
     assert.match(await textOf('#report'), /bands\s+int\s+\d+\s+4/);
     await press('SPIR-V');
-    const { byteLength } = compile(SOURCE, { stage: 'fragment', target: 'spirv' }).code;
-    assert.equal(await textOf('.figures b'), byteLength.toLocaleString('en'));
+    const words = compile(SOURCE, { stage: 'fragment', target: 'spirv' }).code;
+    assert((await textOf('#spirv')).includes(`${words.byteLength.toLocaleString('en')} bytes`));
+    assert.match(await textOf('#code'), /OpEntryPoint Fragment/);
+    assert.deepEqual(new Uint8Array(await save()), new Uint8Array(words.buffer, words.byteOffset, words.byteLength));
     assert.equal(page.workers().length, 2);
   });
 
-  await check('a pass shows as a diff', async () => {
+  await check('a pass shows as a diff, and stays chosen', async () => {
     await press('Passes');
     await press('promote-variables');
-    assert.match((await page.locator('#code .removed').allTextContents()).join('\n'), /store %/);
+    await page.locator('#code .removed', { hasText: 'store %' }).first().waitFor();
+    assert.match(`${await save()}`, / 3\.1416\b/);
+    for (const tab of ['GLSL ES', 'Passes']) await press(tab);
+    assert(await page.getByRole('radio', { name: 'promote-variables' }).first().isChecked());
     await press('WGSL');
+  });
+
+  await check('Copy and Save give the output, and nothing while the source has errors', async () => {
+    const { code } = compile(SOURCE, { stage: 'fragment' });
+    await page.locator('#copy').click();
+    await page.locator('#copy', { hasText: 'Copied' }).waitFor();
+    assert.equal(await clipboard(), code);
+    await type(SOURCE.replace('uv.y', 'uv.q.q'));
+    for (const tab of ['GLSL ES', 'WGSL']) {
+      await press(tab);
+      assert((await page.locator('#save').isDisabled()) && (await page.locator('#copy').isDisabled()));
+    }
+    await type(SOURCE);
+    assert.equal(`${await save()}`, code);
+  });
+
+  await check('the keyboard reaches the output, and its focus shows', async () => {
+    const ring = "getComputedStyle(document.querySelector('#code .cm-editor'), '::after').borderTopWidth";
+    assert.equal(await page.evaluate(ring), '0px');
+    await page.locator('#save').press('Tab');
+    await page.waitForFunction(`${ring} === '2px'`);
   });
 
   await check('sliders set uniforms on each backend, and y counts upwards', async () => {
@@ -193,6 +266,107 @@ try {
     assert(difference(before, await picture()) > 0.1);
     await page.getByLabel('Rewind').click();
     assert.equal(difference(before, await picture()), 0);
+  });
+
+  await check('the link holds the source, the settings, the sliders, the backend and the tab', async () => {
+    const source = `${SOURCE}// naïve 山 🏔 ${HTML}`;
+    await type(source);
+    await page.getByLabel('Optimize').uncheck();
+    await page.getByLabel('Stripes').fill('7');
+    for (const name of ['WebGL 2', 'GLSL ES', 'Passes']) await press(name);
+    await page.locator('#passes input').nth(1).check();
+    const [before, pass] = [await picture(), await textOf('#passes label:has(:checked)')];
+    const link = await copyLink();
+    assert.match(link.slice(address.length), /^#[\w-]+$/);
+    await openAnew(link);
+    assert.equal((await page.locator('#source .cm-line').allTextContents()).join('\n'), source);
+    assert(!(await page.getByLabel('Optimize').isChecked()));
+    assert.equal(difference(before, await picture()), 0);
+    assert.equal(await page.getByLabel('Stripes').inputValue(), '7');
+    assert.equal(await textOf('#backends label:has(:checked)'), 'WebGL 2');
+    assert.match((await page.locator('#tabs label:has(:checked)').textContent()) ?? '', /^PassesGLSL ES/);
+    assert.equal(await textOf('#passes label:has(:checked)'), pass);
+    await press('WGSL');
+  });
+
+  await check('the links of 0.1.0 open', async () => {
+    for (const { link, sketch } of RELEASED_LINKS) {
+      await page.goto(`${address}#${link}`);
+      await page.locator('#source', { hasText: sketch.source.split('\n')[1] }).waitFor();
+      await previewed();
+      const { source, ...options } = sketch;
+      assert.equal(`${await save()}`, compile(source, options).code);
+    }
+    await page.getByLabel('Optimize').check();
+    await page.getByLabel('Minify').uncheck();
+  });
+
+  await check('a click on a pixel shows its trace, which agrees with the picture of each backend', async () => {
+    await type(TRACED);
+    for (const [i, backend] of BACKENDS.entries()) {
+      await press(backend);
+      await previewed();
+      const [x, row] = [10 + i, 7];
+      await page.locator('#screen canvas').click({ position: { x: x + 0.5, y: row + 1.5 } });
+      await page.keyboard.press('ArrowUp');
+      const at = 4 * (64 * row + x);
+      const drawn = Array.from((await picture()).slice(at, at + 3), (part) => Math.round(64 * part));
+      await page.locator('#traced', { hasText: `Pixel (${drawn[0]}, ${drawn[1]})` }).waitFor();
+      const annotations = await page.locator('.annotation').allTextContents();
+      assert.equal(annotations.at(-1), `color = (${drawn.map((part) => part / 64).join(', ')}, 1)`);
+      assert.deepEqual(
+        annotations.filter((text) => text.startsWith('sum')),
+        ['sum = 0', 'sum = 6×3'],
+      );
+    }
+    await page.getByText('sum = 6').click();
+    assert.deepEqual(await page.locator('#line-values li:not(.remark)').allTextContents(), [
+      'sum = 1',
+      'sum = 3',
+      'sum = 6',
+    ]);
+    await type(TRACED.replace('<= 3', '<= 4'));
+    await page.locator('.annotation', { hasText: 'sum = 10×4' }).waitFor();
+    await page.getByLabel('Close the trace').click();
+    assert.equal(await page.locator('.annotation').count(), 0);
+  });
+
+  await check('a pasted shader sets the stage, and one that cannot be drawn says why', async () => {
+    await type(VERTEX);
+    assert.equal(await page.inputValue('#stage'), 'vertex');
+    assert.match(await textOf('#reason:visible'), /no picture of a vertex shader/);
+    await page.selectOption('#stage', 'fragment');
+    await page.getByText('This looks like a vertex shader').click();
+    await compiled();
+    assert.equal(await page.locator('#problems li').count(), 0);
+  });
+
+  await check('a compute shader shows its buffers and images, and the link holds its inputs', async () => {
+    await page.selectOption('#examples', { label: 'Histogram (compute)' });
+    const [samples, counts] = [await valuesIn('Samples'), await valuesIn('Histogram')];
+    assert.equal(samples.length, 64);
+    assert.deepEqual(
+      counts,
+      counts.map((_, bin) => samples.filter((x) => Math.floor(16 * x) === bin).length),
+    );
+
+    await page.selectOption('#examples', { label: 'Prefix sum (WGSL, compute)' });
+    assert.deepEqual((await valuesIn('numbers')).slice(0, 4), [1, 3, 6, 10]);
+    const fill = async (text: string): Promise<void> => {
+      await page.getByLabel('numbers starts as').fill(text);
+      await page.keyboard.press('Enter');
+    };
+    await fill('2, -1');
+    assert.match(await textOf('#dispatch-error:visible'), /cannot hold -1/);
+    await fill('2, 0');
+    await page.getByLabel('Workgroups along x').fill('2');
+    await openAnew(await copyLink());
+    assert.deepEqual((await valuesIn('numbers')).slice(62, 67), [64, 64, 2, 2, 4]);
+
+    await type(IMAGE);
+    await previewed();
+    const texel = "[...document.querySelector('figure canvas').getContext('2d').getImageData(12, 5, 1, 1).data]";
+    assert.deepEqual(await page.evaluate(texel), [12, 5, 0, 255]);
   });
 
   await check(
@@ -230,6 +404,7 @@ try {
   });
 
   await check('a loop that never ends leaves the page working', async () => {
+    await type(SOURCE);
     await press('CPU');
     await type('#version 300 es\nout lowp vec4 c; void main() { while (c.x < 1.0) c.y += 1.0; }');
     assert.match(await textOf('#refusal:visible'), /steps|instructions/);
@@ -264,45 +439,33 @@ try {
     assert.equal(await page.evaluate('window.injected'), undefined);
   });
 
-  await check('the link holds the source and the settings', async () => {
-    const source = `${SOURCE}// naïve 山 🏔 ${HTML}`;
-    await type(source);
-    await page.getByLabel('Optimize').uncheck();
-    await page.getByText('Copy link').click();
-    await page.getByText('Copied').waitFor();
-    const link = await page.evaluate<string>('navigator.clipboard.readText()');
-    assert.match(link.slice(address.length), /^#[\w-]+$/);
-    await page.goto('about:blank');
-    await page.goto(link);
-    await compiled();
-    assert.equal((await page.locator('#source .cm-line').allTextContents()).join('\n'), source);
-    assert(!(await page.getByLabel('Optimize').isChecked()));
-  });
-
   await check('a damaged link gives a message, and stays', async () => {
     const link = (await linkTo(SOURCE)).slice(0, -20);
-    await page.goto('about:blank');
-    await page.goto(link);
-    await compiled();
+    await openAnew(link);
     assert.match(await textOf('#notice'), /damaged/);
     assert.equal(page.url(), link);
   });
 
   await check('a narrow window does not scroll sideways, and its controls fit', async () => {
-    await page.setViewportSize({ width: 340, height: 700 });
+    await page.setViewportSize({ width: 320, height: 700 });
     for (const tab of TABS) {
       await press(tab);
-      assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 340);
+      assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 320);
     }
-    for (const id of ['share', 'settings']) {
-      const fits = `${id}.scrollWidth <= ${id}.clientWidth && ${id}.scrollHeight <= ${id}.clientHeight`;
-      assert(await page.evaluate(fits), `#${id} is cut off`);
+    const cutOff = `[...document.querySelectorAll('header > *, .bar, .bar > *, #sliders span')]
+      .filter((one) => one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 1)
+      .map((one) => one.outerHTML.slice(0, 60))`;
+    for (const label of ['Table mountains (Shadertoy)', 'Histogram (compute)']) {
+      await page.selectOption('#examples', { label });
+      await previewed();
+      assert.deepEqual(await page.evaluate(cutOff), []);
     }
   });
 
   await check('it works from a file', async () => {
     await page.goto(pathToFileURL(join(folder, 'index.html')).href);
     assert(!isFlat(await picture()));
+    assert.equal(await page.evaluate('scrollY'), 0);
   });
 
   if (!flags.slice)

@@ -22,3 +22,19 @@ export function choice(name: string, value: string, onchange: () => void, ...lab
 export function choose(group: HTMLElement, value: string): void {
   for (const input of group.querySelectorAll('input')) input.checked = input.value === value;
 }
+
+export function notify(message: string): void {
+  Object.assign(byId('notice'), { textContent: message, hidden: message === '' });
+}
+
+/** The button says for a moment that it has copied. `otherwise` tells the visitor what to do if it may not. */
+export async function copy(button: HTMLElement, text: string, otherwise: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    button.dataset.label ??= button.textContent;
+    button.textContent = 'Copied';
+    setTimeout(() => button.replaceChildren(button.dataset.label ?? ''), 1500);
+  } catch {
+    notify(`The browser keeps its clipboard closed. ${otherwise}`);
+  }
+}

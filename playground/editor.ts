@@ -2,15 +2,16 @@
 import { StreamLanguage, syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorState, type Extension, StateEffect, StateField, type Text } from '@codemirror/state';
-import { Decoration, type DecorationSet, EditorView, lineNumbers } from '@codemirror/view';
+import { Decoration, type DecorationSet, EditorView, lineNumbers, WidgetType } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
 import type { Diagnostic } from '../src/index.js';
 import type { Location } from '../src/source/files.js';
+import { element } from './dom.js';
 
 const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(/\s+/g, '|')})\\b`);
 
-/** GLSL, WGSL and the IR are alike enough to be coloured by one table. The first row that fits a token names it. */
+/** GLSL, WGSL, SPIR-V and the IR are alike enough to be coloured by one table. The first row that fits a token names it. */
 const TOKENS: [pattern: RegExp, tag: string | null][] = [
   [/^\/\/.*/, 'comment'],
   [/^(#\s*\w+|@\w+)/, 'meta'],
@@ -28,6 +29,7 @@ const TOKENS: [pattern: RegExp, tag: string | null][] = [
       texture_\w+ sampler sampler_comparison array atomic ptr`),
     'typeName',
   ],
+  [/^Op[A-Z]\w*/, 'keyword'],
   [/^\w+(?=\()/, 'propertyName'],
   [/^\w+/, null],
 ];
@@ -40,6 +42,7 @@ const language = StreamLanguage.define<{ isComment: boolean }>({
       if (state.isComment) stream.skipToEnd();
       return 'comment';
     }
+    if (stream.sol() && stream.match(/^; [A-Z].*/)) return 'comment';
     const row = TOKENS.find(([pattern]) => stream.match(pattern));
     if (!row) stream.next();
     return row?.[1] ?? null;
@@ -69,17 +72,60 @@ function rangeOf(text: Text, { line, column, lineText }: Location): { from: numb
   return { from, to: from + (/^(\w+|\S)/.exec(text.sliceString(from, found.to))?.[0].length ?? 0) };
 }
 
+const setDecorations = StateEffect.define<DecorationSet>();
+
+/** Decorations describe one text, so an edit takes them away. */
+const decorations = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (old, { effects, docChanged }) =>
+    effects.find((effect) => effect.is(setDecorations))?.value ?? (docChanged ? Decoration.none : old),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** Text that stands after a line's code, and is no part of the source. */
+export interface Annotation {
+  line: number;
+  text: string;
+  badge?: string;
+}
+
+class AnnotationWidget extends WidgetType {
+  constructor(private readonly annotation: Annotation) {
+    super();
+  }
+
+  toDOM(): HTMLElement {
+    const { text, badge } = this.annotation;
+    return element('span', { className: 'annotation' }, text, ...(badge ? [element('b', {}, badge)] : []));
+  }
+
+  /** A click on an annotation moves the cursor to its line. */
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+interface Listener {
+  /** `isReplaced` says that most of the text is new, as after pasting a whole shader. */
+  edited(isReplaced: boolean): void;
+  moved(line: number): void;
+}
+
 export class SourceEditor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, edited: () => void, moved: (line: number) => void) {
-    const listener = EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-      if (docChanged) edited();
+  constructor(parent: HTMLElement, { edited, moved }: Listener) {
+    const listener = EditorView.updateListener.of(({ docChanged, selectionSet, changes, state }) => {
+      let longest = 0;
+      changes.iterChangedRanges((_from, _to, start, end) => {
+        longest = Math.max(longest, end - start);
+      });
+      if (docChanged) edited(longest > Math.max(1, state.doc.length / 2));
       if (selectionSet) moved(state.doc.lineAt(state.selection.main.head).number);
     });
     this.view = new EditorView({
       parent,
-      extensions: [basicSetup, common('WGSL or GLSL source'), lintGutter(), listener],
+      extensions: [basicSetup, common('WGSL or GLSL source'), lintGutter(), decorations, listener],
     });
   }
 
@@ -90,7 +136,8 @@ export class SourceEditor {
   /** It can be undone, so that opening an example loses nothing. */
   replace(insert: string): void {
     const changes = { from: 0, to: this.view.state.doc.length, insert };
-    this.view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true });
+    this.view.dispatch({ changes, selection: { anchor: 0 } });
+    this.reveal(1);
   }
 
   mark(diagnostics: readonly Diagnostic[]): void {
@@ -100,6 +147,21 @@ export class SourceEditor {
       return { ...rangeOf(state.doc, diagnostic), severity, message: hint ? `${message}: ${hint}` : message };
     });
     this.view.dispatch(setDiagnostics(state, marks));
+  }
+
+  annotate(annotations: readonly Annotation[]): void {
+    const { doc } = this.view.state;
+    const widgets = annotations
+      .filter(({ line }) => line >= 1 && line <= doc.lines)
+      .map((one) => Decoration.widget({ widget: new AnnotationWidget(one), side: 1 }).range(doc.line(one.line).to));
+    this.view.dispatch({ effects: setDecorations.of(Decoration.set(widgets, true)) });
+  }
+
+  /** Scrolls to a line, and leaves the cursor and the page where they are. */
+  reveal(line: number): void {
+    const { state, scrollDOM } = this.view;
+    if (line >= 1 && line <= state.doc.lines)
+      scrollDOM.scrollTop = this.view.lineBlockAt(state.doc.line(line).from).top;
   }
 
   goTo(place: Location): void {
@@ -116,19 +178,17 @@ export interface Highlight {
   className: string;
 }
 
-const setHighlights = StateEffect.define<DecorationSet>();
-
-const highlights = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (old, { effects, changes }) => effects.find((effect) => effect.is(setHighlights))?.value ?? old.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
+/** CodeMirror would scroll the page too, which in one column takes the source away while it is being edited. */
+const scrollsAlone = EditorView.scrollHandler.of((view, { head }, { y, yMargin }) => {
+  if (y === 'start') view.scrollDOM.scrollTop = view.lineBlockAt(head).top - yMargin;
+  return y === 'start';
 });
 
 export class CodeView {
   private readonly view: EditorView;
 
   constructor(parent: HTMLElement) {
-    const extensions = [lineNumbers(), common('Output'), highlights, EditorState.readOnly.of(true)];
+    const extensions = [lineNumbers(), common('Output'), decorations, scrollsAlone, EditorState.readOnly.of(true)];
     this.view = new EditorView({ parent, extensions });
   }
 
@@ -144,7 +204,7 @@ export class CodeView {
     const scroll = EditorView.scrollIntoView(marks[0]?.from ?? 0, { y: 'start', yMargin: 60 });
     this.view.dispatch({
       changes: doc.toString() === insert ? [] : { from: 0, to: doc.length, insert },
-      effects: [setHighlights.of(Decoration.set(ranges, true)), ...(reveal ? [scroll] : [])],
+      effects: [setDecorations.of(Decoration.set(ranges, true)), ...(reveal ? [scroll] : [])],
     });
     if (!reveal) this.view.scrollDOM.scrollTop = scrollTop;
   }

@@ -2,16 +2,18 @@
 import { languageOf } from '../src/driver/language.js';
 import { type EntryPointName, entryPointsIn } from '../src/front/wgsl/outline.js';
 import type { Diagnostic } from '../src/index.js';
-import { STAGES, type Stage } from '../src/ir/interface.js';
+import { aShader, STAGES, type Stage } from '../src/ir/interface.js';
 import type { Location } from '../src/source/files.js';
-import { byId, element } from './dom.js';
+import { byId, copy, element, notify } from './dom.js';
 import { SourceEditor } from './editor.js';
 import { EXAMPLES } from './examples.js';
-import { pack, type Sketch, unpack } from './link.js';
+import { pack, type Sketch, unpack, type View } from './link.js';
 import { Outputs, TARGETS } from './outputs.js';
 import { Preview } from './preview.js';
 import { oneAtATime, startWorker } from './remote.js';
-import type { Output, Target } from './worker/compile.js';
+import { stageMarkedIn } from './stages.js';
+import { TracePanel } from './trace-panel.js';
+import type { Output, Step, Target } from './worker/compile.js';
 
 /** How many milliseconds typing must pause for. */
 const PAUSE = 150;
@@ -23,13 +25,29 @@ const examples = byId<HTMLSelectElement>('examples');
 const optimize = byId<HTMLInputElement>('optimize');
 const minify = byId<HTMLInputElement>('minify');
 const update = oneAtATime(compileSketch);
-const outputs = new Outputs(update);
-const preview = new Preview();
-const editor = new SourceEditor(byId('source'), changed, (line) => outputs.follow(line));
+const outputs = new Outputs(() => {
+  update();
+  viewChanged();
+});
+const editor = new SourceEditor(byId('source'), {
+  edited(isReplaced) {
+    if (isReplaced) followStage();
+    changed();
+  },
+  moved(line) {
+    outputs.follow(line);
+    trace.follow(line);
+  },
+});
+const trace = new TracePanel(editor);
+const preview = new Preview(trace, viewChanged);
 
 let timer: ReturnType<typeof setTimeout> | undefined;
+let linkTimer: ReturnType<typeof setTimeout> | undefined;
+/** Whether the visitor has chosen the stage since the text was last replaced. */
+let isStageChosen = false;
 /** The last sketch that was compiled, as JSON, and what came of it. */
-let last: { key: string; results: Record<Target, Output> } | undefined;
+let last: { key: string; results: Record<Target, Output>; steps: Partial<Record<Target, Step[]>> } | undefined;
 
 /** The entry points of WGSL, and the one that the visitor has chosen, which may be missing during an edit. */
 let entryPoints: EntryPointName[] = [];
@@ -54,15 +72,29 @@ function offerChoices(source: string): void {
   entryPoint.hidden = entryPoints.length === 0;
   stage.hidden = language !== 'glsl';
   byId('language').textContent = language.toUpperCase();
-  const shown = stage.hidden ? entryPoints[entryPoint.selectedIndex]?.stage : stage.value;
-  byId('preview-pane').hidden = shown !== 'fragment';
 }
 
-function notify(message: string): void {
-  Object.assign(byId('notice'), { textContent: message, hidden: message === '' });
+/** A pasted shader sets the stage, unless the visitor has just chosen one for it. Only fragment shaders often lack a mark. */
+function followStage(): void {
+  if (!isStageChosen) stage.value = stageMarkedIn(editor.text) ?? 'fragment';
+  isStageChosen = false;
 }
 
-function showProblems(diagnostics: readonly Diagnostic[]): void {
+const stageName = (name: Stage): string => name.replace('_', ' ');
+
+/** If the text is marked as another stage's, its errors are probably due to that. */
+function adviceOnStage(): HTMLElement[] {
+  const marked = stage.hidden ? undefined : stageMarkedIn(editor.text);
+  if (!marked || marked === stage.value) return [];
+  const onclick = (): void => {
+    stage.value = marked;
+    changed();
+  };
+  const parts = [`This looks like ${aShader(stageName(marked))}.`, element('u', {}, 'Compile it as one')];
+  return [element('li', { className: 'advice' }, element('button', { onclick }, ...parts))];
+}
+
+function showProblems(diagnostics: readonly Diagnostic[], isValid: boolean): void {
   editor.mark(diagnostics);
   const itemFor = (remark: Location & { message: string; hint?: string }, className: string): HTMLElement => {
     const { line, column, message, hint } = remark;
@@ -73,7 +105,7 @@ function showProblems(diagnostics: readonly Diagnostic[]): void {
     itemFor(diagnostic, diagnostic.severity),
     ...(diagnostic.notes ?? []).map((note) => itemFor(note, 'note')),
   ]);
-  byId('problems').replaceChildren(...items);
+  byId('problems').replaceChildren(...(isValid ? [] : adviceOnStage()), ...items);
 }
 
 async function compileSketch(): Promise<void> {
@@ -81,19 +113,24 @@ async function compileSketch(): Promise<void> {
   const key = JSON.stringify(current);
   const { target, tab } = outputs;
   try {
-    const isNew = key !== last?.key;
-    const results = last?.key === key ? last.results : await worker('compileAll', current);
-    const steps = tab === 'passes' ? await worker('tracePasses', current, target) : [];
-    if (current.source !== editor.text) return;
-    last = { key, results };
+    const known: typeof last =
+      last?.key === key ? last : { key, results: await worker('compileAll', current), steps: {} };
+    if (tab === 'passes') known.steps[target] ??= await worker('tracePasses', current, target);
+    // Whatever has changed meanwhile has asked for another update.
+    if (key !== JSON.stringify(sketch()) || target !== outputs.target) return;
+    const isNew = known !== last;
+    last = known;
 
     // While the source has errors, as it does halfway through an edit, the last outputs stay, dimmed.
-    const reflection = results.wgsl.reflection ?? results.spirv.reflection;
+    const { results, steps } = known;
+    const reflection = results.wgsl.reflection ?? results.spirv.reflection ?? results['glsl-es'].reflection;
     const { diagnostics, failure, milliseconds } = results[target];
-    showProblems(diagnostics);
-    byId('output-pane').classList.toggle('stale', !reflection);
-    if (reflection) outputs.show(results, steps);
-    if (reflection?.stage === 'fragment' && isNew) preview.show({ ...current, reflection });
+    showProblems(diagnostics, reflection !== undefined);
+    document.body.classList.toggle('stale', !reflection);
+    if (reflection) outputs.show(results, steps[target]);
+    if (reflection && isNew) preview.show({ ...current, reflection });
+    if (!reflection) preview.wait();
+    trace.refresh();
     byId('status').textContent = failure
       ? `Not compiled${reflection ? ` to ${TARGETS[target]}` : ''}`
       : `Compiled to ${TARGETS[target]} in ${milliseconds.toFixed(1)} ms`;
@@ -104,11 +141,18 @@ async function compileSketch(): Promise<void> {
 }
 
 async function writeLink(): Promise<void> {
-  history.replaceState(null, '', `#${await pack(sketch())}`);
+  history.replaceState(null, '', `#${await pack({ ...sketch(), ...outputs.view, ...preview.view })}`);
+}
+
+/** Browsers limit how often the address may change, so a slider must come to rest first. */
+function viewChanged(): void {
+  clearTimeout(linkTimer);
+  linkTimer = setTimeout(writeLink, PAUSE);
 }
 
 function changed(): void {
   document.body.ariaBusy = 'true';
+  outputs.outdate();
   offerChoices(editor.text);
   examples.selectedIndex = 1 + EXAMPLES.findIndex(({ source }) => source === editor.text);
   clearTimeout(timer);
@@ -121,16 +165,18 @@ function changed(): void {
 }
 
 /** The address stays as it is, so that a damaged link can still be looked at. */
-function open(given: Sketch): void {
-  stage.value = given.stage;
+function open(given: Sketch & View): void {
   wanted = given.entryPoint;
   optimize.checked = given.optimize;
   minify.checked = given.minify;
   last = undefined;
   outputs.show(undefined);
-  preview.clear();
+  outputs.restore(given);
+  preview.restore(given);
   editor.replace(given.source);
+  stage.value = given.stage;
   changed();
+  clearTimeout(linkTimer);
   clearTimeout(timer);
   timer = undefined;
   update();
@@ -149,16 +195,10 @@ async function openLink(): Promise<void> {
 
 async function share(): Promise<void> {
   await writeLink();
-  try {
-    await navigator.clipboard.writeText(location.href);
-    byId('share').textContent = 'Copied';
-    setTimeout(() => byId('share').replaceChildren('Copy link'), 1500);
-  } catch {
-    notify('The browser keeps its clipboard closed. The link is in the address bar.');
-  }
+  await copy(byId('share'), location.href, 'The link is in the address bar.');
 }
 
-stage.append(...STAGES.map((name) => new Option(name.replace('_', ' '), name)));
+stage.append(...STAGES.map((name) => new Option(stageName(name), name)));
 examples.append(element('option', { hidden: true }, 'Examples'), ...EXAMPLES.map(({ title }) => new Option(title)));
 examples.onchange = async () => {
   const example = EXAMPLES[examples.selectedIndex - 1];
@@ -167,6 +207,9 @@ examples.onchange = async () => {
   open({ ...sketch(), ...example, entryPoint: undefined });
   notify('');
   await writeLink();
+};
+stage.onchange = () => {
+  isStageChosen = true;
 };
 entryPoint.onchange = () => {
   wanted = entryPoint.value;

@@ -1,4 +1,6 @@
 /** The outputs that are not code: reflection as tables, and what a SPIR-V module is made of. */
+import { F32 } from '../src/ir/types.js';
+import { fewestDigits } from '../src/ir/values.js';
 import type { Binding, BlockMember, Reflection, StageVariable } from '../src/reflect/reflection.js';
 import { element } from './dom.js';
 import type { Output, Target } from './worker/compile.js';
@@ -42,7 +44,7 @@ export function reflectionReport(reflection: Reflection, target: Target): Node[]
     name,
     type,
     key === name ? '' : id,
-    required ? '' : `${value}`,
+    required ? '' : `${typeof value === 'number' && /^(float|f32)$/.test(type) ? fewestDigits(value, F32) : value}`,
   ]);
   return [
     ...table('Bindings', ['Name', 'Kind', 'Group', 'Binding'], resources),
@@ -61,17 +63,13 @@ export function reflectionReport(reflection: Reflection, target: Target): Node[]
   ];
 }
 
-export function spirvReport(words: Uint32Array, opcodes: Output['opcodes'] = [], assembly = ''): Node[] {
-  const figures = {
-    bytes: words.byteLength.toLocaleString('en'),
-    instructions: opcodes.reduce((sum, [, count]) => sum + count, 0).toLocaleString('en'),
-    version: `${words[1] >> 16}.${(words[1] >> 8) & 0xff}`,
-  };
-  const tiles = Object.entries(figures).map(([name, value]) => element('p', {}, element('b', {}, value), ` ${name}`));
-  const rows = opcodes.map(([name, count]) => [name, count, element('progress', { max: opcodes[0][1], value: count })]);
-  return [
-    element('div', { className: 'figures' }, ...tiles),
-    ...table('Instructions', ['Opcode', 'Count', ''], rows),
-    element('details', {}, element('summary', {}, 'As assembly'), element('pre', {}, assembly)),
+/** The contents of a `details` element. */
+export function spirvSummary(words: Uint32Array, opcodes: Output['opcodes'] = []): Node[] {
+  const figures = [
+    `SPIR-V ${words[1] >> 16}.${(words[1] >> 8) & 0xff}`,
+    `${words.byteLength.toLocaleString('en')} bytes`,
+    `${opcodes.reduce((sum, [, count]) => sum + count, 0).toLocaleString('en')} instructions`,
   ];
+  const rows = opcodes.map(([name, count]) => [name, count, element('progress', { max: opcodes[0][1], value: count })]);
+  return [element('summary', {}, figures.join(' · ')), ...table('Instructions', ['Opcode', 'Count', ''], rows)];
 }

@@ -1,7 +1,11 @@
 /** Where the preview gets each uniform's value: from the clock, the picture or the pointer by its name, else from a slider. */
 
 import { numericTypeNamed } from '../src/interface/type-names.js';
+import { F32, type ScalarOrVector } from '../src/ir/types.js';
+import { fewestDigits } from '../src/ir/values.js';
 import type { BlockMember, Reflection } from '../src/reflect/reflection.js';
+import { type SliderComment, sliderCommentsIn } from './slider-comments.js';
+import { isWgsl } from './worker/painter.js';
 
 export interface Moment {
   seconds: number;
@@ -13,7 +17,7 @@ export interface Moment {
   pointer: number[];
 }
 
-/** The names of Shadertoy, The Book of Shaders and their like. Lanes that a uniform lacks are left out. */
+/** The names of Shadertoy, The Book of Shaders and their like. Components that a uniform lacks are left out. */
 const AUTOMATIC: [name: RegExp, value: (now: Moment) => number[]][] = [
   [/^(i|u_?)?(global)?time$/i, ({ seconds }) => [seconds]],
   [/^(i|u_?)?resolution$/i, ({ width, height }) => [width, height, 1]],
@@ -38,6 +42,8 @@ export interface Control {
   min: number;
   max: number;
   initial: number[];
+  /** What is wrong with the uniform's comment. */
+  problem?: string;
 }
 
 export interface Uniforms {
@@ -52,69 +58,90 @@ const MOST_CONTROLS = 64;
 
 interface Leaf {
   path: string;
+  /** The name in the declaration, and the struct or block that it is a member of. */
+  name: string;
+  owner: string;
   type: string;
   hasInitializer: boolean;
   initial?: number[];
 }
 
-function* leavesOf(path: string, member: BlockMember, hasInitializer = !!member.default): Generator<Leaf> {
-  const [outer, ...array] = member.array ?? [];
+function* leavesOf(
+  path: string,
+  member: BlockMember,
+  owner: string,
+  hasInitializer = !!member.default,
+): Generator<Leaf> {
+  const { name, type, members, array: [outer, ...array] = [] } = member;
   if (outer) {
     for (let i = 0; i < Math.min(outer.length, MOST_ELEMENTS); i++)
-      yield* leavesOf(`${path}[${i}]`, { ...member, array, default: undefined }, hasInitializer);
-  } else if (member.members) {
-    for (const inner of member.members) yield* leavesOf(`${path}.${inner.name}`, inner, hasInitializer);
-  } else yield { path, type: member.type, hasInitializer, initial: member.default?.map(Number) };
+      yield* leavesOf(`${path}[${i}]`, { ...member, array, default: undefined }, owner, hasInitializer);
+  } else if (members) {
+    for (const inner of members) yield* leavesOf(`${path}.${inner.name}`, inner, type, hasInitializer);
+  } else yield { path, name, owner, type, hasInitializer, initial: member.default?.map(Number) };
 }
 
-const NUMBER = String.raw`-?(?:\d+(?:\.\d+)?|\.\d+)`;
-
-/** `uniform float swell; // 0..2 = 0.5 Height of the waves`, in which each part of the comment may be left out. */
-const NOTE = new RegExp(String.raw`^\s*(?:(${NUMBER})\.\.(${NUMBER}))?\s*(?:=\s*(${NUMBER}(?:,\s*${NUMBER})*))?(.*)`);
-
-/** By name, the comment after each declaration in GLSL or WGSL. The first of a name counts. */
-function commentsIn(source: string): Map<string, string> {
-  const found = source.split('\n').flatMap((line): [string, string][] => {
-    const end = line.indexOf('//');
-    const code = line.slice(0, Math.max(0, end));
-    const name = (/\b\w+[ \t]+(\w+)[ \t]*[;=[]/.exec(code) ?? /\b(\w+)[ \t]*:/.exec(code))?.[1];
-    return name ? [[name, line.slice(end + 2)]] : [];
-  });
-  return new Map(found.reverse());
+interface Adjustable extends Omit<Leaf, 'type'> {
+  type: ScalarOrVector;
+  comment?: SliderComment;
 }
 
-function controlFor({ path, type, initial }: Leaf, lanes: number, comments: Map<string, string>): Control {
-  const scalar = numericTypeNamed(type)?.scalar.class;
-  const name = path.replaceAll(/\[\d+\]/g, '').replace(/.*\./, '');
-  const [, low, high, given, text = ''] = NOTE.exec(comments.get(name) ?? '') ?? [];
-  const isColor = scalar === 'float' && lanes === 3 && /colou?r|tint/i.test(name) && low === undefined;
+/** A comment gives one value for all, one for each component, or one for each component of each name on its line. */
+function valuesFor(own: Adjustable, line: readonly Adjustable[], values: number[]): number[] | undefined {
+  if (values.length === 1 || values.length === own.type.length) return values;
+  const names = line.flatMap(({ name, type }) => Array<string>(type.length).fill(name));
+  return names.length === values.length ? values.filter((_, i) => names[i] === own.name) : undefined;
+}
+
+/** The range of a slider whose comment gives none leaves room on both sides of its values. */
+function rangeAround(values: readonly number[], kind: Control['kind']): number[] {
+  const isWithin = values.every((x) => x >= 0 && x <= 1);
+  return [0, kind === 'integer' ? 16 : 1, ...(isWithin ? [] : values.map((x) => 2 * x))];
+}
+
+/** `line` has the uniforms that share this one's comment, with itself. */
+function controlFor(own: Adjustable, line: readonly Adjustable[]): Control {
+  const { path, name, type, initial } = own;
+  const { range, values, label = '', problem } = own.comment ?? {};
+  const scalar = type.scalar.class;
+  const isColor = scalar === 'float' && type.length === 3 && /colou?r|tint/i.test(name) && !range;
   const kind = isColor ? 'color' : scalar === 'float' || scalar === 'bool' ? scalar : 'integer';
-  const start =
-    given?.split(',').map(Number) ?? initial ?? (isColor ? [0.05, 0.45, 0.5] : [kind === 'float' ? 0.5 : 1]);
-  const isWithin = start.every((x) => x >= 0 && x <= 1);
-  const [min, max] = [
-    Math.min(0, ...start.map((x) => 2 * x)),
-    Math.max(kind === 'integer' ? 16 : 1, ...start.map((x) => (isWithin ? x : 2 * x))),
-  ];
+  const fit = (x: number): number =>
+    kind === 'integer' ? Math.max(Math.round(x), scalar === 'uint' ? 0 : -Infinity) : x;
+
+  const given = values && valuesFor(own, line, values);
+  const [low, high] = range ?? [0, 1];
+  const usual = isColor ? [0.05, 0.45, 0.5] : [Math.min(Math.max(kind === 'float' ? 0.5 : 1, low), high)];
+  const start = (given ?? initial?.map((x) => (kind === 'float' ? fewestDigits(x, F32) : x)) ?? usual).map(fit);
+  // A first value outside the range widens it, so that the thumb always shows what the shader gets.
+  const ends = [...(range ?? rangeAround(start, kind)), ...start].map(fit);
   return {
     path,
-    label: text.trim() && !path.includes('[') ? text.trim() : path,
+    label: !label || path.includes('[') ? path : line.length > 1 ? `${label} (${name})` : label,
     kind,
-    min: Number(low ?? min),
-    max: Number(high ?? max),
-    initial: Array.from({ length: lanes }, (_, lane) => start[lane] ?? start[0]),
+    min: Math.min(...ends),
+    max: Math.max(...ends),
+    initial: Array.from({ length: type.length }, (_, component) => start[component] ?? start[0]),
+    problem: values && !given ? `${values.length} values do not fit ${name}, which has ${type.length}.` : problem,
   };
 }
 
+function controlsFor(uniforms: readonly Adjustable[]): Control[] {
+  return uniforms.map((own) => {
+    const sharing = uniforms.filter(({ comment }) => comment && comment === own.comment);
+    return controlFor(own, [...new Map(sharing.map((one) => [one.name, one])).values()]);
+  });
+}
+
 export function uniformsOf({ bindings }: Reflection, source: string): Uniforms {
-  const comments = commentsIn(source);
-  const controls: Control[] = [];
+  const comments = sliderCommentsIn(source, isWgsl(source));
+  const adjustable: Adjustable[] = [];
   const others: [path: string, value: (now: Moment) => number[]][] = [];
   for (const block of bindings) {
     if (!('buffer' in block) || block.buffer.type !== 'uniform' || block.count || block.name.includes('[')) continue;
     const members = block.members.filter(({ name }) => !name.startsWith('gl_'));
     const prefix = block.instance ? `${block.instance}.` : '';
-    for (const leaf of members.flatMap((member) => [...leavesOf(prefix + member.name, member)])) {
+    for (const leaf of members.flatMap((one) => [...leavesOf(prefix + one.name, one, block.type ?? block.name)])) {
       const type = numericTypeNamed(leaf.type);
       // What an array's or a matrix's initializer says stands.
       if (!type || (leaf.hasInitializer && (!leaf.initial || type.kind === 'matrix'))) continue;
@@ -126,8 +153,14 @@ export function uniformsOf({ bindings }: Reflection, source: string): Uniforms {
       } else if (automatic) {
         const fit = type.scalar.class === 'float' ? Number : Math.floor;
         others.push([leaf.path, (now) => [...automatic(now), 0, 0, 0].slice(0, type.length).map(fit)]);
-      } else if (controls.length < MOST_CONTROLS) controls.push(controlFor(leaf, type.length, comments));
+      } else if (adjustable.length < MOST_CONTROLS) {
+        const member = `${leaf.owner}.${leaf.name}`;
+        adjustable.push({ ...leaf, type, comment: comments.get(comments.has(member) ? member : leaf.name) });
+      }
     }
   }
-  return { controls, others: (now) => Object.fromEntries(others.map(([path, value]) => [path, value(now)])) };
+  return {
+    controls: controlsFor(adjustable),
+    others: (now) => Object.fromEntries(others.map(([path, value]) => [path, value(now)])),
+  };
 }

@@ -27,6 +27,8 @@ export interface Output extends Partial<Omit<CompileResult<string | Uint32Array>
 
 export interface Step {
   pass: string;
+  /** Tells the runs of one pass apart: its name, and from the second run on a number. */
+  key: string;
   /** The IR after the pass, with the lines that it took out. */
   lines: [sign: '+' | '-' | ' ', text: string][];
 }
@@ -104,7 +106,9 @@ export function tracePasses(sketch: Sketch, target: Target): Step[] {
     minify: false,
     afterPass(pass, module) {
       const after = printModule(module, names);
-      if (after !== before) steps.push({ pass, lines: compare(before ?? after, after) });
+      const run = 1 + steps.filter((step) => step.pass === pass).length;
+      const key = run > 1 ? `${pass} ${run}` : pass;
+      if (after !== before) steps.push({ pass, key, lines: compare(before ?? after, after) });
       before = after;
     },
   });

@@ -1,7 +1,9 @@
-/** The worker. The page starts two: one compiles, and the other draws. */
+/** The worker. The page starts two: one compiles, and the other runs the shader. */
 import { compileAll, tracePasses } from './compile.js';
+import { dispatch } from './compute.js';
 import { cpuPainter } from './cpu.js';
 import type { Frame, Painter, Subject } from './painter.js';
+import { tracePixel } from './trace.js';
 import { webGlPainter } from './webgl.js';
 import { webGpuPainter } from './webgpu.js';
 
@@ -14,6 +16,8 @@ let painter: Painter | undefined;
 const FUNCTIONS = {
   compileAll,
   tracePasses,
+  tracePixel,
+  dispatch,
   async backends(): Promise<Record<Backend, boolean>> {
     const adapter = await navigator.gpu?.requestAdapter().catch(() => null);
     return { webgpu: !!adapter, webgl: !!new OffscreenCanvas(1, 1).getContext('webgl2'), cpu: true };

@@ -61,11 +61,16 @@ function isSupplied(binding: Binding): boolean {
 }
 
 /** The textures that get the pattern. Throws if the shader needs anything else that has no slider. */
-export function texturesOf({ bindings, outputs }: Reflection): string[] {
+export function patternTextures(bindings: readonly Binding[]): string[] {
   const missing = bindings.find((binding) => binding.used && !isSupplied(binding));
-  if (missing)
-    throw new Error(`The preview has only uniforms and 2D textures to give, and nothing for ${missing.name}.`);
+  if (missing) throw new Error(`The preview has nothing to give for the ${missing.kind} '${missing.name}'.`);
+  return bindings.flatMap(({ kind, used, name }) => (kind === 'texture' && used ? [name] : []));
+}
+
+/** The textures of a fragment shader. Throws if it cannot be drawn. */
+export function texturesOf({ bindings, outputs }: Reflection): string[] {
+  const names = patternTextures(bindings);
   if (!outputs.some(({ location, type }) => !location && numericTypeNamed(type)?.scalar.class === 'float'))
     throw new Error('The shader writes no colour to location 0.');
-  return bindings.flatMap(({ kind, used, name }) => (kind === 'texture' && used ? [name] : []));
+  return names;
 }

@@ -8,6 +8,7 @@ import { OptionError } from '../driver/options.js';
 import { mustPop } from '../ir/collections.js';
 import { FileError } from '../node/files.js';
 import { readPicture } from '../node/pictures.js';
+import { channelsOf } from '../reflect/lookup.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
 
@@ -40,9 +41,9 @@ function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8A
   return Float32Array.from(data, (x) => x / white);
 }
 
-/** Drops the channels that a storage image's format lacks. For example, `rg11b10ufloat` keeps three. */
-function channelsFor({ storageTexture }: StorageTextureBinding, rgba: TexelArray): TexelArray {
-  const channels = storageTexture.format.replace(/\d|[a-z]+$/g, '').length || 4;
+/** Drops the channels that a storage image's format lacks. */
+function channelsFor(binding: StorageTextureBinding, rgba: TexelArray): TexelArray {
+  const channels = channelsOf(binding);
   return channels === 4 ? rgba : rgba.filter((_, i) => i % 4 < channels);
 }
 

@@ -1,5 +1,5 @@
 /** Finds resources and uniforms in reflection by the names that a caller uses. The runtimes and tools share this. */
-import type { Binding, BufferBinding, Reflection } from './reflection.js';
+import type { Binding, BufferBinding, Reflection, StorageTextureBinding } from './reflection.js';
 import { findUniform } from './uniforms.js';
 
 /** The names of a binding. These include a block's instance name, and the name of each atomic counter. */
@@ -41,4 +41,9 @@ export function looseBlock(stages: readonly Reflection[]): BufferBinding {
   });
   const buffer = { type: 'uniform', minBindingSize: size } as const;
   return { kind: 'uniforms', name: '', group: 0, binding: 0, used: true, size, members, buffer };
+}
+
+/** The number of channels in a storage image's format. For example, `rg11b10ufloat` has three. */
+export function channelsOf({ storageTexture }: StorageTextureBinding): number {
+  return storageTexture.format.replace(/\d|[a-z]+$/g, '').length || 4;
 }
