@@ -105,6 +105,9 @@ class AnnotationWidget extends WidgetType {
   }
 }
 
+/** An insertion that is no longer than this, such as a completed word, is typing. */
+const SHORTEST_SHADER = 24;
+
 interface Listener {
   /** `isReplaced` says that most of the text is new, as after pasting a whole shader. */
   edited(isReplaced: boolean): void;
@@ -120,7 +123,7 @@ export class SourceEditor {
       changes.iterChangedRanges((_from, _to, start, end) => {
         longest = Math.max(longest, end - start);
       });
-      if (docChanged) edited(longest > Math.max(1, state.doc.length / 2));
+      if (docChanged) edited(longest > Math.max(SHORTEST_SHADER, state.doc.length / 2));
       if (selectionSet) moved(state.doc.lineAt(state.selection.main.head).number);
     });
     this.view = new EditorView({

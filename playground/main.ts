@@ -31,7 +31,9 @@ const outputs = new Outputs(() => {
 });
 const editor = new SourceEditor(byId('source'), {
   edited(isReplaced) {
-    if (isReplaced) followStage();
+    // A shader with no mark of its stage is nearly always a fragment shader.
+    if (isReplaced && !isStageChosen) stage.value = stageMarkedIn(editor.text) ?? 'fragment';
+    isStageChosen = false;
     changed();
   },
   moved(line) {
@@ -44,7 +46,7 @@ const preview = new Preview(trace, viewChanged);
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let linkTimer: ReturnType<typeof setTimeout> | undefined;
-/** Whether the visitor has chosen the stage since the text was last replaced. */
+/** Whether the visitor has chosen the stage since the last edit, and so for the shader that is pasted next. */
 let isStageChosen = false;
 /** The last sketch that was compiled, as JSON, and what came of it. */
 let last: { key: string; results: Record<Target, Output>; steps: Partial<Record<Target, Step[]>> } | undefined;
@@ -72,12 +74,6 @@ function offerChoices(source: string): void {
   entryPoint.hidden = entryPoints.length === 0;
   stage.hidden = language !== 'glsl';
   byId('language').textContent = language.toUpperCase();
-}
-
-/** A pasted shader sets the stage, unless the visitor has just chosen one for it. Only fragment shaders often lack a mark. */
-function followStage(): void {
-  if (!isStageChosen) stage.value = stageMarkedIn(editor.text) ?? 'fragment';
-  isStageChosen = false;
 }
 
 const stageName = (name: Stage): string => name.replace('_', ' ');
