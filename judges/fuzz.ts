@@ -3,19 +3,25 @@
  * spirv-val accepts. Dawn must also agree on whether a mutant of WGSL is valid.
  * Each kind of failure is printed once: shrunk, or with `--unshrunk` as its changed lines.
  * `spirv-fuzz.ts` does the same for SPIR-V. This judge looks inside, so it uses src/: it parses and validates IR.
+ * With `--folder`, the GLSL mutants start from the short shaders in that folder instead.
  *
  *     npx tsx judges/fuzz.ts --from 1000 --count 5000 --only preprocessor,glsl,wgsl,ir,script --unshrunk
  */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createContext, Script } from 'node:vm';
+import { isShaderName } from '../src/node/files.js';
 import { linesOf, shrink } from '../test/fuzz/mutate.js';
-import { attempt, languagesOf, type Outcome, type Trial, trialOf, wgslError } from '../test/fuzz/trials.js';
+import { attempt, type Input, languagesOf, type Outcome, type Trial, trialOf, wgslError } from '../test/fuzz/trials.js';
 import { wgslErrors as dawnErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 import { wgslErrors } from './wgsl/validate.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
+/** In characters. A longer shader takes more time, and a mutation changes less of it. */
+const LONGEST_INPUT = 5000;
 const BATCH = 2000;
 /** Not in CI's slice, whose verdict must not depend on the machine. */
 const MOST_CPU_SECONDS = 2;
@@ -27,6 +33,7 @@ const { values: flags } = parseArgs({
     from: { type: 'string', default: '0' },
     count: { type: 'string' },
     only: { type: 'string' },
+    folder: { type: 'string' },
     unshrunk: { type: 'boolean' },
     slice: { type: 'boolean' },
   },
@@ -144,13 +151,20 @@ async function report(name: string, trial: Trial, fault: string): Promise<void> 
   console.log(`${await shrink(trial.text, stillFails)}\n`);
 }
 
+function shadersIn(folder: string): Input[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(isShaderName).sort();
+  const inputs = paths.map((name) => ({ path: join(folder, name), text: readFileSync(join(folder, name), 'utf8') }));
+  return inputs.filter(({ text }) => text.length <= LONGEST_INPUT && !text.includes('#include'));
+}
+
+const shaders = flags.folder === undefined ? undefined : shadersIn(flags.folder);
 const end = Number(flags.from) + Number(flags.count ?? COUNTS[flags.slice ? 'slice' : 'full']);
 for (let first = Number(flags.from); first < end; first += BATCH) {
   const trials = new Map<string, Trial>();
   for (let seed = first; seed < Math.min(first + BATCH, end); seed++) {
     for (const language of languagesOf(seed)) {
       if (flags.only?.split(',').includes(language) ?? true)
-        trials.set(`${language} seed ${seed}`, trialOf(seed, language));
+        trials.set(`${language} seed ${seed}`, trialOf(seed, language, language === 'glsl' ? shaders : undefined));
     }
   }
   for (const [name, fault] of await faultsOf(trials, true)) await report(name, trials.get(name) as Trial, fault);

@@ -135,15 +135,15 @@ function wgslOptions(original: string, pick: Picker): CompileOptions {
   return { language: 'wgsl', target, ...(takesOne && { entryPoint, stage: stage as Stage }), ...settings };
 }
 
-export function trialOf(seed: number, language: Language): Trial {
+export function trialOf(seed: number, language: Language, inputs: readonly Input[] = INPUTS[language]): Trial {
   const below = randomNumbers(seed);
   const pick: Picker = (items) => items[below(items.length)];
-  const { path, text: original } = pick(INPUTS[language]);
+  const { path, text: original } = pick(inputs);
   let text = original;
   // Some mutants are bred: a step that the front end refuses is taken back, so that they get far and stay valid.
   const isBred = (language === 'glsl' || language === 'wgsl') && !path.includes('playground') && below(4) === 0;
   for (let left = isBred ? 16 : pick([1, 1, 1, 2, 2, 3, 5]); left > 0; left--) {
-    const mutant = mutate(text, pick(INPUTS[language]).text, below, language === 'wgsl' ? WGSL_WORDS : undefined);
+    const mutant = mutate(text, pick(inputs).text, below, language === 'wgsl' ? WGSL_WORDS : undefined);
     if (!isBred || !isRefused({ path, text: mutant })) text = mutant;
   }
   const options = language === 'wgsl' ? wgslOptions(original, pick) : glslOptions(path, below, pick);
