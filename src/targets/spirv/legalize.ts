@@ -28,6 +28,7 @@ import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import type { SpirvOptions } from './options.js';
 import { BUILD_ADDRESS_CONSTANTS } from './passes/build-address-constants.js';
+import { CHECK_RAY_AND_MESH_CONSTANTS } from './passes/check-ray-and-mesh-constants.js';
 import { FREEZE_COMPLEX_SIZES } from './passes/freeze-complex-sizes.js';
 import { LOWER_UNIFORM_LAYOUTS } from './passes/lower-uniform-layouts.js';
 import { PREFER_NUMBERS } from './passes/prefer-numbers.js';
@@ -80,7 +81,8 @@ export function legalize(
   run(RESHAPE_IMAGES, context.capabilities);
   optimizeLate(run, context);
 
-  // The check comes after the optimizer, so that dead code is not refused.
+  // The checks come after the optimizer, so that dead code is not refused.
+  run(CHECK_RAY_AND_MESH_CONSTANTS);
   check();
 
   // The last passes give the code the shape that SPIR-V requires. The optimizer would undo them.

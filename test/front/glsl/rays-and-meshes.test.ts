@@ -55,6 +55,17 @@ it.each([
   expect(summary(words)).toEqual(summary(own(name)));
 });
 
+it('declares the capability of a ray flag that is written as a number', () => {
+  const { capabilities } = build('ray_generation', `${SCENE} ${PAYLOAD}`, TRACE.replace('scene, 0', 'scene, 256'));
+  expect(capabilities).toContain('RayTraversalPrimitiveCullingKHR');
+});
+
+it('refuses a mesh that exceeds its declared sizes', () => {
+  expect(() => build('mesh', TRIANGLE, 'uint count = 2; SetMeshOutputsEXT(3, count);')).toThrow(
+    /:5:.* the mesh has 2 primitives, but max_primitives is 1/,
+  );
+});
+
 describe('the optimizer', () => {
   it('moves no access to a payload across a trace, and forwards stores otherwise', () => {
     const output = build('ray_generation', `${SCENE} ${PAYLOAD}`, `p = 1.0; p += 1.0; ${TRACE} p *= p; ${TRACE}`);
