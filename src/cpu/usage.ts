@@ -6,12 +6,13 @@ import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { infoOf, isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
+import { everyScalar } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 
 export interface Usage {
   /** The inputs that the shader reads. */
   readonly inputs: readonly Variable[];
-  /** The outputs that the shader may set. */
+  /** The outputs that may end up other than zero. */
   readonly outputs: ReadonlySet<Variable>;
   /** Whether the shader reads from other fragments of its quad, so that helper invocations must run. */
   readonly needsQuads: boolean;
@@ -32,9 +33,15 @@ export function isExternal(pointer: Inst): boolean {
   return pointer.space === 'storage' || pointer.space === 'counter' || pointer.space === 'texel';
 }
 
+function isZero(initializer: Inst): boolean {
+  return initializer.op === Op.constant && everyScalar(initializer.value, (x) => Object.is(x, 0));
+}
+
 export function usageOf(module: Module): Usage {
   const inputs: Variable[] = [];
-  const outputs = new Set(module.variables.filter(({ space, initializer }) => space === 'output' && initializer));
+  const outputs = new Set(
+    module.variables.filter(({ space, initializer }) => space === 'output' && initializer && !isZero(initializer)),
+  );
   const written = new Set<Variable>();
   let meetsOtherGroups = false;
   for (const [variable, { writes, atomics }] of variableUses(module)) {

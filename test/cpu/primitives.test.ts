@@ -88,6 +88,16 @@ describe.each(['simd', 'interpreter'] as const)('on %s', (engine) => {
     expect((await draw(points, [0.25, 0.5], { ...options, depthWrite: false }))[0]).toBe(0.5);
   });
 
+  it('writes zeros for an output that is never set, whatever was there', async () => {
+    const source =
+      '#version 300 es\nlayout(location = 0) out lowp vec4 a; layout(location = 1) out lowp vec4 b; void main() { a = vec4(1); }';
+    const unset = loadShader(source, { engine, stage: 'fragment' });
+    for (const clearColor of [[0], [1]]) {
+      const { attachments } = await unset.render({ width: 1, height: 1, clearColor });
+      expect(attachments.map((data) => data[0])).toEqual([255, 0]);
+    }
+  });
+
   describe('blending', () => {
     const outputs = loadShader(
       `#version 450
