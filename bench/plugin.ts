@@ -1,8 +1,9 @@
 /** The plugin in a small and in a large project: a bundler's first build, and what it does after an edit. */
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { entryFile, scratchFolder } from '../judges/packed.js';
+import { install, scratchFolder } from '../judges/packed.js';
 import { corpus } from '../judges/setup.js';
 import { printTable } from './table.js';
 
@@ -27,12 +28,15 @@ function project(count: number): { folder: string; edited: string } {
 }
 
 export function plugin(): void {
+  const home = scratchFolder();
+  install(home, ['vite']);
+  const entry = createRequire(join(home, 'package.json')).resolve('tepui/plugin');
   const rows: (string | number)[][] = [['', 'shaders', 'first, ms', 'as text', 'after an edit, ms', 'as text']];
   for (const [bundler, title] of Object.entries(BUNDLERS)) {
     for (const count of SIZES) {
       const [compiled, asText] = ['wgsl', 'text'].map((target): number[] => {
         const { folder, edited } = project(count);
-        const args = [join(process.cwd(), 'bench/plugin-run.mjs'), entryFile('tepui/plugin'), bundler, target, edited];
+        const args = [join(process.cwd(), 'bench/plugin-run.mjs'), entry, bundler, target, edited];
         return JSON.parse(execFileSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }));
       });
       rows.push([title, count, compiled[0], asText[0], compiled[1], asText[1]]);

@@ -45,7 +45,9 @@ export async function startThreads(jobs: readonly Job[], flags: BuildFlags): Pro
   if (count <= 1) return { count: 1, run: async (name, input) => runTask(name, input), end: async () => {} };
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./cli-worker.js', import.meta.url).href;
+  // A large shader's IR should die young. With V8's smaller default, collections copy it while it is in use.
+  const resourceLimits = { maxYoungGenerationSizeMb: 192 };
   // Deno can neither wake nor end a worker that waits for its next task in `Atomics.wait`.
-  const pool = new Tinypool({ filename, minThreads: count, maxThreads: count, useAtomics: false });
+  const pool = new Tinypool({ filename, minThreads: count, maxThreads: count, useAtomics: false, resourceLimits });
   return { count, run: (name, input) => pool.run({ name, input }), end: () => pool.destroy() };
 }
