@@ -99,7 +99,7 @@ export function outlineOfJson(path: string, shader: string | undefined, mediaPat
   const outline: Outline = {};
   for (const pass of passes) {
     const tab = tabOf(pass);
-    if (!tab) throw new FileError(path, `cannot tell which tab the pass '${pass.name}' is`);
+    if (!tab) throw new FileError(path, `a pass of the type ${JSON.stringify(pass.type)} is none of the site's tabs`);
     if (outline[tab]) throw new FileError(path, `it has ${titleOf(tab)} twice`);
     const fileName = `${path} (${titleOf(tab)})`;
     if (typeof pass.code !== 'string') throw new FileError(fileName, "it has no 'code'");
