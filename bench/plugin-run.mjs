@@ -53,5 +53,7 @@ for (let i = 0; i < 3; i++) {
   await rebuild(() => appendFileSync(resolve(edited), '\n// An edit.\n'));
   times.push(performance.now() - start);
 }
+// esbuild's own process crashes if this one ends while it has a context.
+if (bundler === 'esbuild') await tool.stop();
 console.log(JSON.stringify([first, times.sort((a, b) => a - b)[1]]));
 process.exit();

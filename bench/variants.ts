@@ -17,7 +17,8 @@ export function variants(): void {
   writeUberShader(folder);
   const tepui = (): Required<Duration> => {
     rmSync(join(folder, 'out'), { recursive: true, force: true });
-    const args = ['compile', '-w', '--target', 'spirv', '--variants', 'variants.json', '--out-dir', 'out', 'pbr.frag'];
+    const flags = ['-w', '--dialect', 'vulkan', '--target', 'spirv', '--variants', 'variants.json'];
+    const args = ['compile', ...flags, '--out-dir', 'out', 'pbr.frag'];
     return timeCommands([[process.execPath, COMMAND, ...args]], folder);
   };
   const ours = [tepui()];

@@ -77,9 +77,9 @@ describe('each variant is what it would be alone', () => {
     expect(await expectAsAlone(FILES, matrix, `a.frag ${flags}`, output)).toMatchObject({ outputs });
   });
 
-  it('where a macro matters only to the API that the shader turns out to be for', async () => {
+  it.each(['a.frag', 'a.frag --dialect opengl'])('where a macro matters only to one API, in %s', async (flags) => {
     const text = shader('color = vec4(x * K);', 'uniform float x;\n#ifdef VULKAN\n#undef K\n#define K 1\n#endif');
-    const counts = await expectAsAlone({ 'a.frag': text }, { defines: { K: [2, 3] } }, 'a.frag', 'a.frag.wgsl');
+    const counts = await expectAsAlone({ 'a.frag': text }, { defines: { K: [2, 3] } }, flags, 'a.frag.wgsl');
     expect(counts.outputs).toBe(2);
   });
 

@@ -35,10 +35,14 @@ export const UNIFORMS = {
   iChannel3: 'sampler2D',
 };
 
+/** A source with no `#version` may be read in the site's dialect, whatever the options say. */
+export function hasVersion({ text }: GlslSource): boolean {
+  return /^[^\S\r\n]*#\s*version/m.test(text);
+}
+
 /** Preprocesses a fragment shader, and completes it if it follows the convention. */
 export const preprocessFragment: typeof preprocess = (source, options, diagnostics) => {
-  const hasVersion = /^[^\S\r\n]*#\s*version/m.test(source.text);
-  const input = preprocess(source, hasVersion ? options : optionsFor(source, options), diagnostics);
+  const input = preprocess(source, hasVersion(source) ? options : optionsFor(source, options), diagnostics);
   const entry = entryOf(input);
   return entry ? complete(input, entry, diagnostics) : input;
 };

@@ -9,7 +9,7 @@ import { glslStage, isGlsl, type NamedSource, type TextSource } from '../../driv
 import { glslOptionsForTarget } from '../../driver/targets.js';
 import { DEFINES_FILE } from '../../front/glsl/preprocess/definitions.js';
 import { preprocess } from '../../front/glsl/preprocess/preprocess.js';
-import { preprocessFragment } from '../../front/glsl/shadertoy.js';
+import { hasVersion, preprocessFragment } from '../../front/glsl/shadertoy.js';
 import { type Api, choiceOfDialect } from '../../ir/conventions.js';
 import { Diagnostics } from '../../source/diagnostics.js';
 import { SourceFile, type Span } from '../../source/files.js';
@@ -75,6 +75,8 @@ function readLinked({ text }: TextSource, { origins }: CompileOptions): Reading 
 function hashShader(source: NamedSource, options: CompileOptions, api: Api): string {
   const constants = Object.entries(options.specialization ?? {});
   if (!isGlsl(source)) return constants.join();
+  // A dialect fixes the API, so the fingerprint for Vulkan has already said all.
+  if (api === 'opengl' && options.dialect && hasVersion(source)) return '';
   const { code, rest } =
     languageOf(source, options.language) === 'glsl' ? readGlsl(source, options, api) : readLinked(source, options);
   // A constant cannot matter if the code does not name it. An id or a workgroup size needs no name.
