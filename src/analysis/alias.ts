@@ -45,6 +45,11 @@ export function isSharedBlock(root: Inst): boolean {
   return root.op === Op.global && root.space === 'workgroup' && root.variable.decorations.layout !== undefined;
 }
 
+/** A quick test of two different roots. If it holds, nothing that they lead to aliases. */
+export function areSeparate(a: Inst, b: Inst): boolean {
+  return a.op === Op.var || b.op === Op.var || (a.op === Op.global && b.op === Op.global && a.space === 'private');
+}
+
 /**
  * Any two storage bindings may alias, even two elements of one array of blocks. A parameter or a view may point to any global of
  * its space, but the locals that are passed to a call never overlap.

@@ -1,8 +1,9 @@
 /** Quick tests for the opcodes, types and variables in a module, which let a pass return early. */
+import { getOrInsert } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { OPCODES } from '../ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../ir/opcodes/table.js';
 import type { Trait } from '../ir/opcodes/traits.js';
 import { F16, F64, I8, I16, I64, type ScalarType, type Space, type Type, U8, U16, U64 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
@@ -20,9 +21,12 @@ export function uncommonIn({ scalars }: Type): ScalarType[] {
   return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
 }
 
+const opcodesWith = new Map<Trait, Op[]>();
+
 /** Like `module.mayHave`, for any opcode with the trait. Every intrinsic is assumed to have it. */
 export function mayHaveAny(module: Module, trait: Trait): boolean {
-  return module.mayHave(Op.intrinsic) || OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
+  const ops = getOrInsert(opcodesWith, trait, () => [...OPCODES.keys()].filter((op) => hasTrait(op, trait)));
+  return module.mayHave(Op.intrinsic) || ops.some((op) => module.mayHave(op));
 }
 
 export function mayMentionUncommon(module: Module): boolean {

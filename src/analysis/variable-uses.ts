@@ -40,7 +40,8 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
     resolveOperands(inst);
     for (let i = 0; i < args.length; i++)
       if (args[i].op === Op.global) noteDirect(args[i].variable, inst, inCallee, found);
-    if (op !== Op.load) noteAccess(inst, found);
+    if (op === Op.access) noteIndexing(inst, found);
+    else if (op !== Op.load && op !== Op.swizzle) noteAccess(inst, found);
   }
 }
 
@@ -63,12 +64,14 @@ function noteDirect(variable: Variable, user: Inst, inCallee: boolean, found: Ma
   });
 }
 
+function noteIndexing(step: Inst, found: ReadonlyMap<Variable, Uses>): void {
+  const root = step.args[1].op === Op.constant ? undefined : rootOf(step);
+  const uses = root?.op === Op.global ? found.get(root.variable) : undefined;
+  if (uses) uses.isIndexed = true;
+}
+
 function noteAccess(inst: Inst, found: ReadonlyMap<Variable, Uses>): void {
   const { op, args } = inst;
-  if (op === Op.access && args[1].op !== Op.constant && rootOf(inst).op === Op.global) {
-    const uses = found.get(rootOf(inst).variable);
-    if (uses) uses.isIndexed = true;
-  }
   if (op === Op.intrinsic && effectsOf(inst) & Effect.writes) {
     for (const root of args.map(rootOf)) if (root.op === Op.global) found.get(root.variable)?.writes.push(inst);
   }

@@ -6,9 +6,8 @@
  *   %b = neg %x;  %c = lt %b, %y    no use of %b can tell -0 from 0
  */
 
-import { Lists } from '../ir/lists.js';
-import type { Module } from '../ir/module.js';
-import { type Inst, isConstantWhere, isJump, type Region, receiversOf } from '../ir/nodes.js';
+import { getOrInsert } from '../ir/collections.js';
+import { type Inst, isConstantWhere, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { imageOperandMask } from '../ir/opcodes/images.js';
 import { scalarOf } from '../ir/type-queries.js';
@@ -95,20 +94,34 @@ export function signUse(user: Inst, operand: number): SignUse {
 }
 
 /** The values in a function's body for which -0 in place of 0, or the reverse, could change what the function does. */
-export function findVisibleSigns(module: Module, body: Region): Set<Inst> {
+export function findVisibleSigns(body: Region): Set<Inst> {
   const visible = new Set<Inst>();
-  // By id, the values whose signs a value may take on.
-  const sources = new Lists<Inst>(module.idBound);
+  /** The values that each result and parameter may receive. */
+  const incoming = new Map<Inst, Inst[]>();
   someInst(body, (inst) => {
     const receivers = inst.op === Op.loop ? inst.regions[0].params : isJump(inst) ? receiversOf(inst) : undefined;
     for (let i = 0; i < inst.args.length; i++) {
       const arg = resolve(inst.args[i]);
-      const use = receivers ? SignUse.passes : signUse(inst, i);
-      if (use === SignUse.reveals) visible.add(arg);
-      else if (use === SignUse.passes) sources.add((receivers?.[i] ?? inst).id, arg);
+      if (!mayHoldSign(arg)) continue;
+      if (receivers) getOrInsert(incoming, receivers[i], newList).push(arg);
+      else if (signUse(inst, i) === SignUse.reveals) visible.add(arg);
     }
     return false;
   });
-  for (const value of visible) for (let link = sources.of(value.id); link; link = link.next) visible.add(link.item);
+  for (const value of visible) {
+    for (let i = 0; i < value.args.length; i++) {
+      const arg = resolve(value.args[i]);
+      if (mayHoldSign(arg) && signUse(value, i) === SignUse.passes) visible.add(arg);
+    }
+    if (value.op === Op.result || value.op === Op.param)
+      for (const arg of incoming.get(value) ?? NONE) visible.add(arg);
+  }
   return visible;
+}
+
+const newList = (): Inst[] => [];
+
+/** Whether a value may hold floats. An operation that makes an integer or a bool of a float passes no sign on. */
+function mayHoldSign({ type }: Inst): boolean {
+  return type.scalar ? type.scalar.class === 'float' : type.kind !== 'pointer';
 }

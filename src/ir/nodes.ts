@@ -19,7 +19,7 @@ import type { Layout } from './layout.js';
 import { Op } from './op.js';
 import type { IntrinsicRow } from './opcodes/intrinsic-row.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
-import { hasTrait, OPCODES } from './opcodes/table.js';
+import { hasTrait } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import type * as Public from './public.js';
 import { unpackSwizzle } from './swizzle.js';
@@ -170,12 +170,14 @@ export class Inst implements Public.Inst {
 
   /** The type that a pointer points to. */
   get pointee(): Type {
-    return this.type.kind === 'pointer' ? this.type.pointee : this.lacks('pointee');
+    const { type } = this;
+    return type.kind === 'pointer' ? type.pointee : this.lacks('pointee');
   }
 
   /** The address space of a pointer. */
   get space(): Space {
-    return this.type.kind === 'pointer' ? this.type.space : this.lacks('address space');
+    const { type } = this;
+    return type.kind === 'pointer' ? type.space : this.lacks('address space');
   }
 
   /** The type of an image value. */
@@ -200,10 +202,11 @@ export class Inst implements Public.Inst {
   /** Takes the instruction out of its region. */
   remove(): void {
     const region = this.parent ?? this.lacks('region');
-    if (this.prev) this.prev.next = this.next;
-    else region.first = this.next;
-    if (this.next) this.next.prev = this.prev;
-    else region.last = this.prev;
+    const { prev, next } = this;
+    if (prev) prev.next = next;
+    else region.first = next;
+    if (next) next.prev = prev;
+    else region.last = prev;
     this.parent = this.prev = this.next = null;
   }
 
@@ -285,7 +288,8 @@ export class Region implements Public.Region {
   /** Makes this region the parent of `inst` and of its results. */
   adopt(inst: Inst): void {
     inst.parent = this;
-    for (let i = 0; i < inst.results.length; i++) inst.results[i].parent = this;
+    const { results } = inst;
+    for (let i = 0; i < results.length; i++) results[i].parent = this;
   }
 }
 
@@ -357,9 +361,9 @@ export function isIo({ space }: Variable): boolean {
 /** The declaration of a global variable, independent of any module. */
 export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
 
-/** Most walks ask this of every instruction, so it reads the table without a further call. */
-export function isJump(inst: Inst): boolean {
-  return (OPCODES[inst.op].traits & Trait.jump) !== 0;
+/** Most walks ask this of every instruction, and three comparisons are quicker than a look at the opcode's traits. */
+export function isJump({ op }: Inst): boolean {
+  return op === Op.exit || op === Op.continue || op === Op.repeat;
 }
 
 export function isConstruct(inst: Inst): boolean {

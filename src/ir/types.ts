@@ -187,11 +187,14 @@ export function atomicOf(element: ScalarType): AtomicType {
   return derive<AtomicType>(element, 'atomic', () => ({ kind: 'atomic', scalar: element }));
 }
 
-export function withUsage(
-  { dim, texel, arrayed, multisampled, depth, format }: ImageShape,
-  usage: ImageShape['usage'],
-): ImageType {
-  return imageOf({ usage, dim, texel, arrayed, multisampled, depth, format });
+export function withUsage(image: ImageShape, usage: ImageShape['usage']): ImageType {
+  return imageWith(image, { usage });
+}
+
+/** Returns the image type that differs from `image` by `changes`. A spread would copy the fields of all kinds of type. */
+export function imageWith(image: ImageShape, changes: Partial<ImageShape>): ImageType {
+  const { usage, dim, texel, arrayed, multisampled, depth, format } = image;
+  return imageOf(Object.assign({ usage, dim, texel, arrayed, multisampled, depth, format }, changes));
 }
 
 export function imageOf(shape: Pick<ImageShape, 'usage' | 'dim' | 'texel'> & Partial<ImageShape>): ImageType {

@@ -71,7 +71,7 @@ class Marker {
     while (this.pending > 0) {
       const value = this.work[--this.pending];
       const owner = value.parent?.owner;
-      if (owner) this.mark(owner);
+      if (owner && !this.live[owner.id]) this.mark(owner);
       if (value.op === Op.result) this.mark(value.target);
       else if (value.op === Op.call) this.reach(value.callee);
       const components = this.live[value.id];
@@ -107,11 +107,11 @@ class Marker {
   }
 
   private mark(value: Inst, components = ALL_COMPONENTS): void {
-    if (!(components & ~this.live[value.id])) return;
-    this.live[value.id] |= value.type.kind === 'vector' ? components : ALL_COMPONENTS;
-    if (this.pending === this.work.length) this.work.push(value);
-    else this.work[this.pending] = value;
-    this.pending++;
+    const { live, work } = this;
+    const { id } = value;
+    if (!(components & ~live[id])) return;
+    live[id] |= components === ALL_COMPONENTS || value.type.kind === 'vector' ? components : ALL_COMPONENTS;
+    if (value.op !== Op.constant) work[this.pending++] = value;
   }
 
   private markWith(cause: Inst, value: Inst): void {

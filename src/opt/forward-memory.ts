@@ -6,7 +6,7 @@
  *
  * Other invocations' writes only have to show after a barrier or an atomic, or in a `coherent` variable.
  */
-import { isWithin, mayAlias } from '../analysis/alias.js';
+import { areSeparate, isWithin, mayAlias } from '../analysis/alias.js';
 import { isCoherent } from '../analysis/effects.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst, rootOf } from '../ir/nodes.js';
@@ -20,9 +20,15 @@ interface Fact {
   /** Facts are numbered as they are learnt. */
   readonly serial: number;
   readonly pointer: Inst;
+  readonly root: Inst;
   readonly value: Inst;
   /** The store that put the value there, until something may have seen it. */
   store: Inst | undefined;
+}
+
+/** Whether a fact may be about the memory at `pointer`. Most are about another variable, which is quickly seen. */
+function concerns(fact: Fact, pointer: Inst, root: Inst): boolean {
+  return (fact.root === root || !areSeparate(fact.root, root)) && mayAlias(fact.pointer, pointer);
 }
 
 export class KnownMemory {
@@ -52,7 +58,7 @@ export class KnownMemory {
   clobber({ args }: Inst): void {
     if (this.facts.length === 0) return;
     const roots = args.filter((arg) => arg.type.kind === 'pointer').map(rootOf);
-    this.facts = this.facts.filter(({ pointer }) => pointer.space === 'function' && !roots.includes(rootOf(pointer)));
+    this.facts = this.facts.filter(({ root }) => root.space === 'function' && !roots.includes(root));
   }
 
   load(load: Inst): void {
@@ -66,9 +72,10 @@ export class KnownMemory {
       return;
     }
     const { facts } = this;
+    const root = rootOf(pointer);
     for (let i = 0; i < facts.length; i++)
-      if (facts[i].store && mayAlias(facts[i].pointer, pointer)) facts[i].store = undefined;
-    if (pointer.space !== 'input') this.learn(pointer, load, undefined);
+      if (facts[i].store && concerns(facts[i], pointer, root)) facts[i].store = undefined;
+    if (pointer.space !== 'input') this.learn(pointer, root, load, undefined);
   }
 
   store(store: Inst): void {
@@ -82,14 +89,15 @@ export class KnownMemory {
     this.changed ||= store.args !== args;
     const pointer = store.args[0];
     const { facts } = this;
+    const root = rootOf(pointer);
     let kept = 0;
     for (let i = 0; i < facts.length; i++) {
       const fact = facts[i];
-      if (!mayAlias(fact.pointer, pointer)) facts[kept++] = fact;
+      if (!concerns(fact, pointer, root)) facts[kept++] = fact;
       else if (fact.store && isWithin(fact.pointer, pointer)) this.removeStore(fact.store);
     }
     while (facts.length > kept) facts.pop();
-    this.learn(pointer, store.args[1], store);
+    this.learn(pointer, root, store.args[1], store);
   }
 
   private removeStore(store: Inst): void {
@@ -139,9 +147,9 @@ export class KnownMemory {
       : this.builder.extract(this.partOf(fact, pointer.args[0]), pointer.args[1]);
   }
 
-  private learn(pointer: Inst, value: Inst, store: Inst | undefined): void {
+  private learn(pointer: Inst, root: Inst, value: Inst, store: Inst | undefined): void {
     if (isCoherent(pointer)) return;
     if (this.facts.length === MAX_FACTS) this.facts.shift();
-    this.facts.push({ serial: this.serial++, pointer, value, store });
+    this.facts.push({ serial: this.serial++, pointer, root, value, store });
   }
 }

@@ -198,14 +198,13 @@ class Promoter {
   private memoryOperation(inst: Inst): void {
     const local = this.locals[(inst.op === Op.var ? inst : rootOf(inst.args[0])).id];
     if (!local) return;
-    const pointer = inst.args[0];
-    this.builder.at(inst);
-    if (inst.op === Op.load) inst.forwardTo(this.partAt(pointer, local.value));
-    else if (inst.op === Op.store)
-      this.assign(
-        local,
-        pointer.op === Op.var ? inst.args[1] : this.replacing(local.value, indicesOf(pointer), inst.args[1]),
-      );
+    if (inst.op === Op.load || inst.op === Op.store) {
+      const pointer = inst.args[0];
+      if (pointer.op !== Op.var) this.builder.at(inst);
+      if (inst.op === Op.load) inst.forwardTo(this.partAt(pointer, local.value));
+      else if (pointer.op === Op.var) this.assign(local, inst.args[1]);
+      else this.assign(local, this.replacing(local.value, indicesOf(pointer), inst.args[1]));
+    }
     inst.remove();
   }
 

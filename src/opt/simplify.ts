@@ -18,7 +18,7 @@ import { type Func, fallsOut, type Inst, isJump, type Payload, type Region } fro
 import { Op } from '../ir/op.js';
 import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { BOOL, type Type } from '../ir/types.js';
-import { countUses, resolveAll, resolveOperands } from '../ir/walk.js';
+import { countUses, resolve, resolveAll, resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 import { dependsOnFloatControls, foldConstant } from './fold-constants.js';
 import { KnownMemory } from './forward-memory.js';
@@ -137,9 +137,9 @@ class Simplifier extends Builder {
     for (let inst = region.first; inst; ) {
       const next: Inst | null = inst.next;
       const { args } = inst;
-      resolveOperands(inst);
-      for (let i = 0; decided.length > 0 && i < args.length; i++) {
-        const truth = args[i].type === BOOL && truths.get(args[i].id);
+      for (let i = 0; i < args.length; i++) {
+        if (args[i].forward) args[i] = resolve(args[i]);
+        const truth = args[i].type === BOOL && decided.length > 0 && truths.get(args[i].id);
         if (!truth) continue;
         args[i] = truth;
         this.changed = true;

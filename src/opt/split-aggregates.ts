@@ -12,7 +12,7 @@
 import { Builder } from '../ir/builder.js';
 import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
-import { constantIndex, type Func, type Inst } from '../ir/nodes.js';
+import { constantIndex, type Func, type Inst, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
@@ -52,36 +52,37 @@ export function splitAggregates(module: Module): boolean {
   const start = module.idBound;
   const builder = new Builder(module);
   for (const fn of module.functions) {
-    if (!findIn(fn.body, Op.var).some(isLocalPath)) continue;
-    const nodes = findNodes(fn);
-    if ([...nodes.values()].some((node) => node.split)) rewrite(builder, fn, nodes);
+    const variables = findIn(fn.body, Op.var).filter(({ pointee }) => isAggregate(pointee));
+    if (variables.length === 0) continue;
+    const nodes = findNodes(fn, variables);
+    if (variables.some((variable) => mustGet(nodes, variable).split)) rewrite(builder, fn, nodes);
   }
   return module.idBound > start;
 }
 
-function isLocalPath(value: Inst): boolean {
-  return value.op === Op.var ? isAggregate(value.pointee) : value.op === Op.access && value.space === 'function';
+function findNodes(fn: Func, variables: readonly Inst[]): Map<Inst, AggregateNode> {
+  const nodes = new Map<Inst, AggregateNode>();
+  for (const variable of variables) nodes.set(variable, new AggregateNode(variable.pointee, undefined));
+  noteUses(fn.body, nodes);
+  return nodes;
 }
 
-function findNodes(fn: Func): Map<Inst, AggregateNode> {
-  const nodes = new Map<Inst, AggregateNode>();
-  walk(fn.body, (inst) => {
-    if (inst.op === Op.var && isAggregate(inst.pointee)) nodes.set(inst, new AggregateNode(inst.pointee, undefined));
-    if (nodes.size === 0 || inst.op === Op.load) return;
-    for (let i = 0; i < inst.args.length; i++) {
-      const arg = inst.args[i];
-      const node = isLocalPath(arg) ? nodes.get(arg) : undefined;
+function noteUses(region: Region, nodes: Map<Inst, AggregateNode>): void {
+  for (let inst = region.first; inst; inst = inst.next) {
+    const { op, args, regions } = inst;
+    for (let i = 0; i < regions.length; i++) noteUses(regions[i], nodes);
+    for (let i = 0; op !== Op.load && i < args.length; i++) {
+      const node = args[i].op === Op.var || args[i].op === Op.access ? nodes.get(args[i]) : undefined;
       if (!node) continue;
-      const index = inst.op === Op.access ? (constantIndex(inst.args[1]) ?? -1) : -1;
+      const index = op === Op.access ? (constantIndex(args[1]) ?? -1) : -1;
       if (index >= 0 && index < partCount(node.type)) {
         nodes.set(inst, node.part(index));
         continue;
       }
-      node.indivisible ||= inst.op !== Op.store;
+      node.indivisible ||= op !== Op.store;
       for (let whole = node.whole; whole; whole = whole.whole) whole.writtenInParts = true;
     }
-  });
-  return nodes;
+  }
 }
 
 function rewrite(builder: Builder, fn: Func, nodes: Map<Inst, AggregateNode>): void {

@@ -7,7 +7,7 @@ import { Op, Reach } from '../../ir/op.js';
 import { axisCount, coordinateCount } from '../../ir/opcodes/images.js';
 import { FLOATS, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
-import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';
+import { F32, I32, type ImageType, imageWith, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { hasLevels, SPARSE_FORMS } from '../../spirv/images.js';
@@ -213,7 +213,7 @@ function combine(r: Reader): Inst {
   if (type.usage === 'combined') throw new Unsupported('sampling a combined image with another sampler');
   const result = r.resultType;
   const depth = result.kind === 'image' && result.depth;
-  const combined = imageOf({ ...type, usage: 'combined', depth, format: '' });
+  const combined = imageWith(type, { usage: 'combined', depth, format: '' });
   return r.b.emit(Op.combine, combined, [texture, r.value(4)]);
 }
 

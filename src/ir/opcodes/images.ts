@@ -8,7 +8,7 @@ import {
   I32,
   type ImageDim,
   type ImageType,
-  imageOf,
+  imageWith,
   pointerTo,
   structOf,
   type Type,
@@ -154,7 +154,7 @@ export const IMAGES = {
       result.kind === 'image' &&
       result.usage === 'combined' &&
       texture.kind === 'image' &&
-      texture === imageOf({ ...result, usage: 'texture', depth: texture.depth }) &&
+      texture === imageWith(result, { usage: 'texture', depth: texture.depth }) &&
       sampler.kind === 'sampler',
   },
   /** Gives four components, or with `compare` one. Only a shader with derivatives may leave the level of detail implicit. */

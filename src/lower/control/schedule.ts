@@ -30,8 +30,7 @@ export function makeBarriersUniform(run: Runner, options: OptimizerOptions): voi
   };
   run.perModule(
     (run) => {
-      run(INLINE_ALL_CALLS);
-      tidy(run);
+      if (run(INLINE_ALL_CALLS) || !options.optimize) tidy(run);
       if (run(DEFER_RETURNS)) tidy(run);
       run(PROVE_BARRIER_UNIFORMITY);
       run.perModule((run, spine) => {

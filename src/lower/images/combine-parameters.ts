@@ -7,7 +7,7 @@
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { imageOf } from '../../ir/types.js';
+import { imageWith } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
@@ -40,7 +40,7 @@ function combineIn(fn: Func, { diagnostics, targetName }: Reporter): void {
   for (const combine of spent) combine.remove();
   fn.body.params = fn.params.filter(({ type }) => type.kind !== 'sampler');
   for (const param of fn.params.filter(isHandleParameter))
-    param.type = imageOf({ ...param.imageType, usage: 'combined', depth: shadows.get(param) ?? false });
+    param.type = imageWith(param.imageType, { usage: 'combined', depth: shadows.get(param) ?? false });
 }
 
 export function combineParameters(module: Module, _: unknown, report: Reporter): boolean {

@@ -12,7 +12,7 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { imageOf, type Type } from '../../ir/types.js';
+import { imageWith, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
@@ -43,7 +43,7 @@ export function combineSamplers(module: Module): boolean {
   const combined = (user: Inst, image: Inst): Inst => {
     const handles = image.op === Op.combine ? image.args : [image];
     const [texture, sampler] = handles.map(({ args }) => args[0].variable);
-    const type = imageOf({ ...image.imageType, usage: 'combined', depth: compares(user, image) });
+    const type = imageWith(image.imageType, { usage: 'combined', depth: compares(user, image) });
     const key = `${texture.pointer.id} ${sampler?.pointer.id} ${type.depth}`;
     let pair = pairs.get(key) ?? (isQuery(user) && !sampler ? firstPairs.get(texture) : undefined);
     if (!pair) {

@@ -17,7 +17,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { scalarOf } from '../../ir/type-queries.js';
-import { F32, I32, type ImageType, imageOf, type Type, U32, vectorOf } from '../../ir/types.js';
+import { F32, I32, type ImageType, imageWith, type Type, U32, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
@@ -31,8 +31,8 @@ export function reshaped(type: Type, capabilities: ImageShapes): Type {
   const isOpenGl = type.dim === 'rect' || type.dim === 'external';
   if (capabilities[isOpenGl ? 'openGlTextures' : type.dim === 'buffer' ? 'texelBuffers' : 'allImageShapes'])
     return type;
-  if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
-  return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
+  if (type.dim !== 'cube') return imageWith(type, { dim: '2d' });
+  return type.usage === 'storage' ? imageWith(type, { dim: '2d', arrayed: true }) : type;
 }
 
 export function reshapeImages(module: Module, capabilities: ImageShapes): boolean {

@@ -202,7 +202,7 @@ export class Matcher implements Analyses {
 
   private hidesZeroSign(value: Inst): boolean {
     if (value !== this.next) return false;
-    this.visibleSigns ??= findVisibleSigns(this.module, this.body as Region);
+    this.visibleSigns ??= findVisibleSigns(this.body as Region);
     return !this.visibleSigns.has(value);
   }
 

@@ -4,7 +4,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Matcher, movesComponents } from './matcher.js';
 import { type RuleOptions, ruleText } from './rule.js';
 import { buildTerm } from './term.js';
-import type { Forest } from './tree.js';
+import type { Forest, ParsedRule } from './tree.js';
 
 /**
  * A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends.
@@ -28,10 +28,13 @@ export class Rewriter {
   apply(forest: Forest, inst: Inst): Inst | undefined {
     const tree = forest.treeFor(inst);
     if (!tree || movesComponents(inst)) return undefined;
-    const { builder, matcher } = this;
     if (this.depth === 0) this.rewrites = 0;
-    const match = this.rewrites < MOST_REWRITES && matcher.match(tree, inst);
-    if (!match) return undefined;
+    const match = this.rewrites < MOST_REWRITES ? this.matcher.match(tree, inst) : undefined;
+    return match && this.build(match, inst);
+  }
+
+  private build(match: ParsedRule, inst: Inst): Inst {
+    const { builder, matcher } = this;
     this.options.onRule?.(ruleText(match.rule));
     const { flags } = builder;
     this.rewrites++;

@@ -13,7 +13,7 @@ import { Op } from '../../ir/op.js';
 import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { scalarOf } from '../../ir/type-queries.js';
-import type { ScalarType } from '../../ir/types.js';
+import { SCALARS, type ScalarType } from '../../ir/types.js';
 import { HINTS, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
 import type { Rule } from './rule.js';
 import { hasOwnType, type Operation, parseTerm, type Term } from './term.js';
@@ -173,26 +173,37 @@ function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
   return root.rows.length > 0 ? root : null;
 }
 
+/** The parsed rules of one opcode, with a tree for each scalar type's id. */
+interface Group {
+  readonly rules: ParsedRule[];
+  readonly trees: (Node | null | undefined)[];
+}
+
+const SCALAR_ID_BOUND = Math.max(...SCALARS.map(({ id }) => id)) + 1;
+
 export class Forest {
   /** The rules, grouped by the name of the opcode at their root. */
   private sorted: Map<string, Rule[]> | undefined = undefined;
-  /** The parsed rules of each opcode, or null if it has none, with a tree for each scalar type's id. */
-  private readonly byOpcode: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
-    OPCODES.length,
-  ).fill(undefined);
+  /** The group of each opcode that has been met, or null if it has no rules. */
+  private readonly byOpcode = new Array<Group | null | undefined>(OPCODES.length).fill(undefined);
 
   constructor(private readonly rules: readonly Rule[]) {}
 
   treeFor({ op, args }: Inst): Node | null {
-    if (this.byOpcode[op] === undefined) {
-      const rules = this.rulesFor(op)?.map((rule, rank) => new ParsedRule(rule, rank));
-      this.byOpcode[op] = rules ? { rules, trees: [] } : null;
-    }
-    const group = this.byOpcode[op];
+    const known = this.byOpcode[op];
+    const group = known === undefined ? this.parse(op) : known;
     if (!group) return null;
     const type = scalarOf(args[op === Op.select ? 1 : 0].type);
-    if (group.trees[type.id] === undefined) group.trees[type.id] = treeOf(group.rules, type);
-    return group.trees[type.id];
+    let tree = group.trees[type.id];
+    if (tree === undefined) tree = group.trees[type.id] = treeOf(group.rules, type);
+    return tree;
+  }
+
+  private parse(op: Op): Group | null {
+    const rules = this.rulesFor(op)?.map((rule, rank) => new ParsedRule(rule, rank));
+    const group = rules ? { rules, trees: new Array(SCALAR_ID_BOUND).fill(undefined) } : null;
+    this.byOpcode[op] = group;
+    return group;
   }
 
   private rulesFor(op: Op): Rule[] | undefined {

@@ -112,12 +112,14 @@ export class Placement {
   private measure(region: Region): void {
     for (let inst = region.first; inst; inst = inst.next) {
       this.position[inst.id] = ++this.count;
-      let size = isFree(inst) ? 0 : 1;
-      for (let i = 0; i < inst.args.length; i++) {
-        const operand = this.size[inst.args[i].id];
+      const { args } = inst;
+      const costsNothing = isFree(inst);
+      let size = costsNothing ? 0 : 1;
+      for (let i = 0; i < args.length; i++) {
+        const operand = this.size[args[i].id];
         if (operand <= LARGEST_EXPRESSION) size += operand;
       }
-      if (isFree(inst) || inst.op === Op.convert) this.countIndices(inst);
+      if (costsNothing || inst.op === Op.convert) this.countIndices(inst);
       else if (inst.op === Op.store && storesToSameName(inst)) this.storedToSameName[inst.args[1].id] = 1;
       // The author's names stay, unless they stand for next to nothing.
       const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION) || this.isTooIndexed(inst);
@@ -278,8 +280,9 @@ export class Placement {
     const copies = moved ? this.copies[user.id] : 1;
     const shortCircuits =
       user.op === Op.select ? this.lazySelect : (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
-    for (let i = 0; i < user.args.length; i++) {
-      const { id, parent } = user.args[i];
+    const { args } = user;
+    for (let i = 0; i < args.length; i++) {
+      const { id, parent } = args[i];
       if (!parent) continue;
       let last = horizon;
       // A use in a loop comes round again, after all that the loop does.

@@ -131,7 +131,11 @@ function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonl
 
 function checkPlacement(c: Checker, type: StructType, block: Block): void {
   if (block.members.every(({ offset, align }) => offset === undefined && align === undefined)) return;
-  const placed = (blockLayout(type, block).members ?? []).map((member, index) => ({ ...member, index }));
+  const placed = (blockLayout(type, block).members ?? []).map(({ offset, layout }, index) => ({
+    offset,
+    layout,
+    index,
+  }));
   let end = 0;
   // Vulkan allows offsets in any order, and aligns a vector only as its components (relaxed block layout).
   const relaxed = c.language.api === 'vulkan';

@@ -6,7 +6,7 @@ import {
   type ArrayType,
   arrayOf,
   type ImageType,
-  imageOf,
+  imageWith,
   type MatrixType,
   type Type,
   type VectorType,
@@ -86,7 +86,7 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
 
 /** Checks a Vulkan constructor of a combined image sampler, such as `sampler2D(texture, sampler)`. */
 function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span): Expr {
-  const texture = imageOf({ ...type, usage: 'texture', depth: false });
+  const texture = imageWith(type, { usage: 'texture', depth: false });
   if (args.length !== 2 || args[0].type !== texture || args[1].type.kind !== 'sampler') {
     c.fail(span, `'${spell(type)}' is constructed from a '${spell(texture)}' and a 'sampler'`);
   }

@@ -102,6 +102,7 @@ export function decorationsOf(q: Qualifiers): Decorations {
 /** The memory qualifiers of a variable, or those that a block has from its members and as a `whole`. */
 export function accessOf(parts: readonly Qualifiers[], whole?: Qualifiers): Decorations {
   const access: Decorations = {};
+  if (!whole?.memory && parts.length > 0 && parts.every((q) => !q.memory)) return access;
   for (const word of ['readonly', 'writeonly', 'restrict', 'nontemporal'] as const)
     if (parts.every((q) => hasMemory(q, word))) access[word] = true;
   const reach = reachOf([...new Set([whole, ...parts].flatMap((q) => q?.memory ?? []))]);

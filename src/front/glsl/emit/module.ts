@@ -6,7 +6,7 @@ import { type Predeclared, sharesOutputs } from '../../../ir/interface.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
-import { imageOf, innermostElement, isHandedOver, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
+import { imageWith, innermostElement, isHandedOver, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
 import { isVolatileBuiltin } from '../../shared/volatile-builtins.js';
 import type { Program } from '../check/checker.js';
@@ -36,7 +36,9 @@ const PREDECLARED: Readonly<Record<string, Predeclared | undefined>> = {
 function storedType(type: Type, format = ''): Type {
   const element = innermostElement(type);
   if (element.kind === 'atomic') return withInnermostElement(type, U32);
-  return element.kind === 'image' ? withInnermostElement(type, imageOf({ ...element, format })) : type;
+  return element.kind === 'image' && element.format !== format
+    ? withInnermostElement(type, imageWith(element, { format }))
+    : type;
 }
 
 function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {

@@ -15,10 +15,12 @@ function settle(variable: VariableSymbol, type: Type, slot: number): Type {
   const struct = asStruct(type);
   const { members } = struct;
   const runtimeSized = variable.space === 'storage' ? members.length - 1 : -1;
-  const settled = members.map((member, i) =>
-    i === runtimeSized ? member : { ...member, type: settle(variable, member.type, i) },
+  const types = members.map((member, i) => (i === runtimeSized ? member.type : settle(variable, member.type, i)));
+  if (members.every((member, i) => member.type === types[i])) return type;
+  return withMembers(
+    struct,
+    members.map((member, i) => ({ ...member, type: types[i] })),
   );
-  return members.every((member, i) => member.type === settled[i].type) ? type : withMembers(struct, settled);
 }
 
 /** The variable's type, with each array that has no declared length as long as its largest index needs. */

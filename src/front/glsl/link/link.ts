@@ -65,10 +65,11 @@ function completeModes(modes: Modes, language: Language, { options, diagnostics 
 function checkClipping(variables: readonly VariableSymbol[], diagnostics: Diagnostics): void {
   const written = (name: string): VariableSymbol | undefined =>
     variables.find((variable) => variable.name === name && variable.written);
-  const [vertex, clip, cull] = ['gl_ClipVertex', 'gl_ClipDistance', 'gl_CullDistance'].map(written);
+  const clip = written('gl_ClipDistance');
+  const cull = written('gl_CullDistance');
   const distances = clip ?? cull;
-  if (vertex && distances)
-    diagnostics.error(vertex.span, `a shader cannot write both 'gl_ClipVertex' and '${distances.name}'`);
+  const vertex = distances && written('gl_ClipVertex');
+  if (vertex) diagnostics.error(vertex.span, `a shader cannot write both 'gl_ClipVertex' and '${distances.name}'`);
   if (clip && cull && !clip.global?.perVertex && partCount(clip.type) + partCount(cull.type) > MAX.clipDistances) {
     diagnostics.error(cull.span, `there are at most ${MAX.clipDistances} clip and cull distances together`);
   }
@@ -106,5 +107,5 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   if (!main && needsMain) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
-  return { ...merged, globals: globals.filter(([variable]) => !variable.global?.split), main, startups };
+  return Object.assign(merged, { globals: globals.filter((symbols) => !symbols[0].global?.split), main, startups });
 }

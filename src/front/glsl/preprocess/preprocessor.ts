@@ -145,18 +145,23 @@ export class Preprocessor implements WordSource {
   }
 
   run(): Preprocessed {
-    const { expander, tokens, language, words, extensionChanges, directives } = this;
+    this.readTokens();
+    const { tokens, spans, count, language, words, extensionChanges, directives, invariantAll } = this;
+    tokens.length = count;
+    if (count > 1) spans[count - 1] = spans[count - 2];
+    this.diagnostics.throwIfFailed();
+    return { language, words, tokens, spans, extensionChanges, directives, invariantAll };
+  }
+
+  /** V8 optimizes this loop while it runs, and would discard the result at any code after it that had not run yet. */
+  private readTokens(): void {
+    const { expander, tokens } = this;
     for (let word: Word | undefined; word !== END; ) {
       word = expander.next();
       if (this.count === tokens.length) this.makeRoom();
       this.spans[this.count] = expander.span;
       tokens[this.count++] = word.original ?? word;
     }
-    const { spans, count, invariantAll } = this;
-    tokens.length = count;
-    if (count > 1) spans[count - 1] = spans[count - 2];
-    this.diagnostics.throwIfFailed();
-    return { language, words, tokens, spans, extensionChanges, directives, invariantAll };
   }
 
   /** Grows the token arrays ahead of time, since a store that may grow its array is several times slower. */

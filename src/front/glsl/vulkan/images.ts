@@ -1,7 +1,7 @@
 /** `GL_ARB_sparse_texture2` and `GL_EXT_shader_image_int64`, whose functions follow from those of the core. */
 import { Op } from '../../../ir/op.js';
 import { SPARSE_INTRINSICS } from '../../../ir/opcodes/vulkan/sparse.js';
-import { I32, I64, type ImageType, imageOf, U64 } from '../../../ir/types.js';
+import { I32, I64, type ImageType, imageWith, U64 } from '../../../ir/types.js';
 import { intrinsic } from '../../shared/recipes.js';
 import { type ImageForm, imageForms, imageOverloads } from '../builtins/images.js';
 import { family, type Overload, parameter } from '../builtins/overload.js';
@@ -73,6 +73,6 @@ export const INT64_IMAGES: Feature = {
   types: () =>
     wordsIn(SHAPES).flatMap((shape) => {
       const image = builtinType(`image${shape}`) as ImageType;
-      return [I64, U64].map((texel) => [`${texel.name}image${shape}`, imageOf({ ...image, texel }), WIDE] as const);
+      return [I64, U64].map((texel) => [`${texel.name}image${shape}`, imageWith(image, { texel }), WIDE] as const);
     }),
 };

@@ -16,10 +16,10 @@ import { SPELLER } from './spellings.js';
 import { checkType, checkTypeSize, namedType } from './types.js';
 
 export function callOf(args: readonly Expr[], span: Span): Call {
-  const types: Type[] = [];
+  const types = new Array<Type>(args.length);
   let allConstant = true;
   for (let i = 0; i < args.length; i++) {
-    types.push(args[i].type);
+    types[i] = args[i].type;
     if (args[i].phase !== Phase.const) allConstant = false;
   }
   return { span, types, allConstant };

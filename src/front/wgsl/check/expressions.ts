@@ -43,8 +43,8 @@ function operand(c: Checker, syntax: Expression): Expr {
 /** Checks a call, which may return nothing. */
 export function callExpression(c: Checker, syntax: Expression): Expr {
   const meaning = resolve(c, syntax);
-  const args: Expr[] = [];
-  for (let i = 0; i < syntax.args.length; i++) args.push(operand(c, syntax.args[i]));
+  const args = new Array<Expr>(syntax.args.length);
+  for (let i = 0; i < args.length; i++) args[i] = operand(c, syntax.args[i]);
   return call(c, syntax, meaning, args);
 }
 

@@ -32,9 +32,12 @@ export function emitValue(e: Emitter, expr: Expr): Inst {
 /** Finishes an expression whose first operand is built. */
 function emitRest(e: Emitter, expr: Chain, first: Inst): Inst {
   if (expr.kind !== Kind.apply) return emitShortCircuit(e, expr, first);
-  const args = [first];
-  for (let i = 1; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
-  const isSpecialized = expr.args.some((arg, i) => arg.phase === Phase.override && args[i].op === Op.constant);
+  // The array lives as long as its instruction, and one that has grown takes room for 17 elements.
+  const args = expr.args.length > 1 ? [first, emitValue(e, expr.args[1])] : [first];
+  for (let i = 2; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
+  let isSpecialized = false;
+  for (let i = 0; i < args.length; i++)
+    isSpecialized ||= expr.args[i].phase === Phase.override && args[i].op === Op.constant;
   const folded = isSpecialized && foldSpecialized(e, expr, args);
   return folded || markChecked(emitOverload(e, expr.detail, args, expr.span), expr.args);
 }

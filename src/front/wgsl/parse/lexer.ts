@@ -111,8 +111,6 @@ class Lexer {
       spans.push(base + at);
       at += word.text.length;
     }
-    tokens.push(END);
-    spans.push(base + text.trimEnd().length);
   }
 
   private refuseLength(at: number, unit: string): never {
@@ -239,5 +237,7 @@ export function tokenize({ text, base }: SourceFile, diagnostics: Diagnostics): 
   if (nul >= 0) diagnostics.fatal(base + nul, 'the character U+0000 has no place in WGSL, even in a comment');
   const lexer = new Lexer(text, base, diagnostics);
   lexer.run();
+  lexer.tokens.push(END);
+  lexer.spans.push(base + text.trimEnd().length);
   return { tokens: lexer.tokens, spans: lexer.spans, wordCount: lexer.words.size, comments: lexer.comments };
 }

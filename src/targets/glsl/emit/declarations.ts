@@ -7,7 +7,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { precisionOf } from '../../../ir/precision.js';
 import { hasScalar, isAggregate, isHandle, scalarOf } from '../../../ir/type-queries.js';
-import { type ArrayType, BOOL, F32, imageOf, type Precision, type StructType, type Type } from '../../../ir/types.js';
+import { type ArrayType, BOOL, F32, imageWith, type Precision, type StructType, type Type } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
 import { NO_SPAN } from '../../../source/files.js';
@@ -67,7 +67,7 @@ export class Declarations extends ModuleScope {
     if (type.kind === 'struct') return this.struct(type);
     // A uniform that holds several images is declared with its first type, though each of them has become 2D.
     const isFlat = type.kind === 'image' && type.dim !== '3d' && type.dim !== 'cube';
-    return word(glslTypeName(isFlat ? imageOf({ ...type, dim: '2d' }) : type));
+    return word(glslTypeName(isFlat ? imageWith(type, { dim: '2d' }) : type));
   }
 
   /** The type with its precision, if that is not the default. */

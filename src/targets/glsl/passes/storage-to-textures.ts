@@ -13,7 +13,7 @@ import { Builder } from '../../../ir/builder.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, type ImageType, imageOf, U32, vectorOf } from '../../../ir/types.js';
+import { I32, type ImageType, imageOf, imageWith, U32, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import { redirectAccesses, type VirtualPointer } from '../../../lower/buffers/virtual-pointers.js';
 import { type Address, WordBuffer } from '../../../lower/buffers/word-buffer.js';
@@ -75,7 +75,7 @@ function viewAsTexture(b: Builder, buffer: Variable): VirtualPointer {
 
 function retypeImages(module: Module, images: readonly Variable[]): void {
   for (const image of images) {
-    retype(image.pointer, 'uniform', imageOf({ ...(image.type as ImageType), usage: 'combined', format: '' }));
+    retype(image.pointer, 'uniform', imageWith(image.type as ImageType, { usage: 'combined', format: '' }));
     module.splitFrom.delete(image);
   }
   walkModule(module, (inst) => {

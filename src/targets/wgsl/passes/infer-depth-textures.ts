@@ -9,7 +9,7 @@ import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isHandle } from '../../../ir/type-queries.js';
-import { COMPARISON_SAMPLER, type ImageType, imageOf, SAMPLER } from '../../../ir/types.js';
+import { COMPARISON_SAMPLER, type ImageType, imageWith, SAMPLER } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import { comparesDepths } from '../../../lower/images/texel-units.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
@@ -57,7 +57,7 @@ export function inferDepthTextures(module: Module, _: unknown, report: Reporter)
 }
 
 export function holdDepths(texture: Inst): void {
-  retype(texture, 'uniform', imageOf({ ...(texture.pointee as ImageType), depth: true }));
+  retype(texture, 'uniform', imageWith(texture.pointee as ImageType, { depth: true }));
 }
 
 /** Types each texture and sampler by its lookups. `comparing` says of a sampler whether it is known to compare. */
@@ -86,7 +86,7 @@ export function settleTypes(
   }
   walkModule(module, (inst) => {
     if (inst.op === Op.load && isHandle(inst.type)) inst.type = inst.args[0].pointee;
-    else if (inst.op === Op.combine) inst.type = imageOf({ ...inst.args[0].imageType, usage: 'combined' });
+    else if (inst.op === Op.combine) inst.type = imageWith(inst.args[0].imageType, { usage: 'combined' });
   });
   return module.variables.some(({ type }, i) => type !== types[i]);
 }
