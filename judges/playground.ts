@@ -222,6 +222,7 @@ try {
     assert.match(`${await save()}`, / 3\.1416\b/);
     for (const tab of ['GLSL ES', 'Passes']) await press(tab);
     assert(await page.getByRole('radio', { name: 'promote-variables' }).first().isChecked());
+    await page.locator('#code .removed').first().waitFor();
     await press('WGSL');
   });
 

@@ -207,8 +207,10 @@ export class CodeView {
     const scroll = EditorView.scrollIntoView(marks[0]?.from ?? 0, { y: 'start', yMargin: 60 });
     this.view.dispatch({
       changes: doc.toString() === insert ? [] : { from: 0, to: doc.length, insert },
-      effects: [setDecorations.of(Decoration.set(ranges, true)), ...(reveal ? [scroll] : [])],
+      effects: setDecorations.of(Decoration.set(ranges, true)),
     });
-    if (!reveal) this.view.scrollDOM.scrollTop = scrollTop;
+    // In the same transaction as the change, the position would be clipped to the length of the old text.
+    if (reveal) this.view.dispatch({ effects: scroll });
+    else this.view.scrollDOM.scrollTop = scrollTop;
   }
 }
