@@ -31,7 +31,7 @@ static Words readWords(void) {
   return words;
 }
 
-/* With every feature that the device has, in the core and in the chain of structures for its `extensions`. */
+/* With every feature that the device has, in the core and in the chain of structures for those `extensions` that it has. */
 static void openDeviceWith(const char *const *extensions, uint32_t extensionCount, void *chain) {
   VkInstance instance;
   VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
@@ -41,6 +41,14 @@ static void openDeviceWith(const char *const *extensions, uint32_t extensionCoun
   uint32_t count = 1;
   if (vkEnumeratePhysicalDevices(instance, &count, &physical) < 0 || count == 0) CHECK(VK_ERROR_INCOMPATIBLE_DRIVER);
 
+  VkExtensionProperties offered[512];
+  uint32_t offeredCount = sizeof offered / sizeof *offered, enabledCount = 0;
+  CHECK(vkEnumerateDeviceExtensionProperties(physical, NULL, &offeredCount, offered));
+  const char *enabled[extensionCount];
+  for (uint32_t i = 0; i < extensionCount; i++)
+    for (uint32_t j = 0; j < offeredCount; j++)
+      if (strcmp(extensions[i], offered[j].extensionName) == 0) enabled[enabledCount++] = extensions[i];
+
   VkPhysicalDeviceVulkan13Features of13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, chain};
   VkPhysicalDeviceVulkan12Features of12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &of13};
   VkPhysicalDeviceVulkan11Features of11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &of12};
@@ -49,8 +57,8 @@ static void openDeviceWith(const char *const *extensions, uint32_t extensionCoun
   VkDeviceQueueCreateInfo queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                     .pQueuePriorities = &(float){1}};
   VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, .queueCreateInfoCount = 1,
-                             .pQueueCreateInfos = &queues, .enabledExtensionCount = extensionCount,
-                             .ppEnabledExtensionNames = extensions};
+                             .pQueueCreateInfos = &queues, .enabledExtensionCount = enabledCount,
+                             .ppEnabledExtensionNames = enabled};
   CHECK(vkCreateDevice(physical, &info, NULL, &device));
   vkGetDeviceQueue(device, 0, 0, &queue);
 
