@@ -1,6 +1,6 @@
 /** The plugin in a small and in a large project: a bundler's first build, and what it does after an edit. */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
 import { install, scratchFolder } from '../judges/packed.js';
@@ -12,8 +12,8 @@ const SIZES = [5, 300];
 const BUNDLERS = { esbuild: 'esbuild', vite: "Vite's build", server: "Vite's server" };
 
 /** Writes a project that imports `count` shaders, spread evenly over the corpus's shaders for the web. */
-function project(count: number): { folder: string; edited: string } {
-  const folder = scratchFolder();
+function project(home: string, count: number): { folder: string; edited: string } {
+  const folder = mkdtempSync(join(home, 'project-'));
   const all = corpus('glsl').filter(({ web }) => web);
   const names = Array.from({ length: count }, (_, i) => {
     const { file } = all[Math.floor(((i + 0.5) * all.length) / count)];
@@ -35,7 +35,7 @@ export function plugin(): void {
   for (const [bundler, title] of Object.entries(BUNDLERS)) {
     for (const count of SIZES) {
       const [compiled, asText] = ['wgsl', 'text'].map((target): number[] => {
-        const { folder, edited } = project(count);
+        const { folder, edited } = project(home, count);
         const args = [join(process.cwd(), 'bench/plugin-run.mjs'), entry, bundler, target, edited];
         return JSON.parse(execFileSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }));
       });
