@@ -141,8 +141,6 @@ export function checkContents({ binary, module }: Reader, declared: Declaration)
     throw new Unsupported(`${isAttachment ? 'an input attachment' : 'workgroup memory'} in ${aShader(module.stage)}`);
   if (STAGES_OF_SPACES[space]?.includes(module.stage) === false)
     throw new Unsupported(`the storage class ${spirvName('StorageClass', storageClass)} in ${aShader(module.stage)}`);
-  if (space !== 'input' && space !== 'output' && annotations.has(Decoration.Index))
-    binary.invalid('only a colour output can have the decoration Index');
   if (space !== 'private' && holdsRayQuery(type.ir)) binary.invalid('a global ray query must be private');
   if (isAttachment && !annotations.has(Decoration.InputAttachmentIndex))
     binary.invalid('an input attachment must have an InputAttachmentIndex');

@@ -66,6 +66,13 @@ it('refuses a mesh that exceeds its declared sizes', () => {
   );
 });
 
+it.each([
+  ['any_hit', 'out gl_PerVertex { vec4 gl_Position; };'],
+  ['mesh', `${TRIANGLE} out gl_PerVertex { vec4 gl_Position; } gl_out[];`],
+] as const)('has no gl_PerVertex in the stage %s', (stage, declarations) => {
+  expect(() => build(stage, declarations, '')).toThrow("this stage has no 'gl_PerVertex' output");
+});
+
 describe('the optimizer', () => {
   it('moves no access to a payload across a trace, and forwards stores otherwise', () => {
     const output = build('ray_generation', `${SCENE} ${PAYLOAD}`, `p = 1.0; p += 1.0; ${TRACE} p *= p; ${TRACE}`);

@@ -69,7 +69,7 @@ it.each([
 
 it.each([
   ['Decorate %out NonWritable', 'OpStore writes to read-only memory'],
-  ['Decorate %in Index 5', 'only a colour output can have the decoration Index'],
+  ['Decorate %in Index 5', 'only an input or an output can have a component or an index'],
 ])('refuses a buffer that does not fit %s', (annotations, message) => {
   expect(faultOf(computeShader({ annotations, code: 'out 0 %a' })).message).toContain(message);
 });

@@ -121,7 +121,7 @@ export function redeclarePerVertex(
   const { span } = q;
   const arrayed = isPerVertex(c, q, space);
   const expected = !arrayed ? undefined : space === 'input' ? 'gl_in' : 'gl_out';
-  if (c.has('fragment compute') || (space === 'input' && !arrayed))
+  if (!c.has('vertex tess_control tess_evaluation geometry') || (space === 'input' && !arrayed))
     c.fail(span, `this stage has no 'gl_PerVertex' ${space}`);
   if (instance?.word.text !== expected)
     c.fail(span, `this 'gl_PerVertex' ${expected ? `is named '${expected}[]'` : 'has no instance name'}`);
