@@ -57,11 +57,15 @@ function emptyBuckets(count: number): number[] {
   return new Array(count).fill(0);
 }
 
-/** The first two operands are summed, so that a commutative operation hashes alike both ways round. */
-function hashOf({ op, imm, type, args }: Inst): number {
+/**
+ * The first two operands are summed, so that a commutative operation hashes alike both ways round. Each is scrambled
+ * first, or the products `a[i] * b[n - i]` of a convolution would all collide.
+ */
+export function hashOf({ op, imm, type, args }: Inst): number {
   let hash = op ^ (imm << 8) ^ (type.id << 16);
   for (let i = 0; i < args.length; i++) {
-    hash = ((i < 2 ? hash : Math.imul(hash, 31)) + Math.imul(args[i].id, 0x9e3779b1)) | 0;
+    const spread = Math.imul(args[i].id, 0x9e3779b1);
+    hash = ((i < 2 ? hash : Math.imul(hash, 31)) + (spread ^ (spread >> 13))) | 0;
   }
   return (hash ^ (hash >>> 15)) & 0x3fffffff;
 }

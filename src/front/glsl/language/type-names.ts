@@ -109,7 +109,7 @@ function imageType([, prefix, word, suffix, shadow]: string[]): NamedType | unde
 
 /** Looks up a built-in type. There are some 250 and a shader uses a dozen, so names are parsed, not listed. */
 export function typeNamed(name: string): NamedType | undefined {
-  if (!/^(void|bool|double|float|atomic|[iu]?(int|sampler|texture|image|subpass))|(vec|mat)\d/.test(name))
+  if (!/^(void|bool|double|float|atomic|[iu]?(int|sampler|texture|image|subpass)|\w{0,3}(vec|mat)\d)/.test(name))
     return undefined;
   if (name === 'void') return named(VOID);
   if (name === 'atomic_uint') return named(atomicOf(U32), gates.ATOMIC_COUNTERS, 'opengl');
