@@ -27,8 +27,9 @@ const MUTANTS = { full: 60_000, slice: 600 };
 const MOST = { cpuSeconds: 2, bytes: 2 ** 30 };
 /** On the clock, so it allows for a busy machine. */
 const HANG_MS = 60_000;
-/** How many attributes and colours there are is each device's to say, so this is no fault of the code. */
-const BEYOND_THE_DEVICE = /Attribute location out of range|must be < MAX_DRAW_BUFFERS/;
+/** Each device has limits of its own, and may refuse a mutant that cannot end. Neither is a fault of the translation. */
+const BEYOND_THE_DEVICE =
+  /Attribute location out of range|must be < MAX_DRAW_BUFFERS|Workgroup size is out of range|Infinite loop detected/;
 const BATCH = 500;
 const VULKANS = ['1.1', '1.3', '1.0', '1.2'] as const;
 const TARGETS = ['spirv', 'wgsl', 'glsl-es'] as const;
@@ -99,7 +100,8 @@ let gl: RemoteGl | undefined;
 async function checkText(target: 'wgsl' | 'glsl-es', code: string, stage: string): Promise<void> {
   if (target === 'wgsl') {
     const [complaint] = await wgslErrors(code);
-    if (complaint) throw new Error(complaint);
+    if (complaint && !BEYOND_THE_DEVICE.test(complaint)) throw new Error(complaint);
+    if (complaint) counts.beyond++;
   } else {
     gl ??= await RemoteGl.open();
     gl.reset();

@@ -110,6 +110,9 @@ export class VariableReader {
     }
     if (isRayStage(module.stage)) this.recomputeMasks();
     this.dropUnused();
+    const shared = module.variables.filter(({ space }) => space === 'workgroup');
+    if (new Set(shared.map(({ decorations }) => !decorations.layout)).size > 1)
+      r.binary.invalid('either all variables in workgroup memory are blocks, or none is');
   }
 
   /** The subgroup may change whenever a ray tracing shader runs another, so its masks are computed at each use. */

@@ -14,6 +14,7 @@ import {
   spirvExtensions,
 } from '../../../src/index.js';
 import { Decoded } from '../../targets/spirv/decode.js';
+import { computeShader } from '../spirv/assemble.js';
 
 const shader = (extensions: string, declarations: string, body: string): string =>
   `#version 450
@@ -247,6 +248,17 @@ describe('a compute shader', () => {
   it('must have a size that quads fill', () => {
     expect(() => lookups('local_size_x = 4, derivative_group_quadsKHR')).toThrow('needs an even');
     expect(() => lookups('local_size_x = 6, derivative_group_linearKHR')).toThrow('needs a multiple of 4');
+  });
+
+  it('cannot mix shared blocks with other shared variables in SPIR-V either', () => {
+    const declarations = `%Tile = TypeStruct %uint; %TilePointer = TypePointer Workgroup %Tile
+      %cell = TypePointer Workgroup %uint; %tile = Variable %TilePointer Workgroup; %loose = Variable %cell Workgroup`;
+    const words = computeShader({
+      annotations: 'Decorate %Tile Block; MemberDecorate %Tile 0 Offset 0',
+      declarations,
+      code: '%first = AccessChain %cell %tile %0; Store %first %a; Store %loose %b',
+    });
+    expect(() => compile(words, { target: 'spirv' })).toThrow('either all variables in workgroup memory are blocks');
   });
 
   it('cannot mix shared blocks with other shared variables', () => {

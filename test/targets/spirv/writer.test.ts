@@ -312,3 +312,13 @@ describe('capabilities', () => {
     expect(write('vertex', source).capabilities).toEqual(['Shader']);
   });
 });
+
+it('places the members of a block one by one if a variable may share a location with them', () => {
+  const output = write(
+    'vertex',
+    `layout(location = 1) out Face { float side; vec2 uv; } face;
+    layout(location = 2, component = 3) out float edge;
+    void main() { face.side = edge = 1.0; face.uv = vec2(0); }`,
+  );
+  expect(output.decorations().filter((name) => name.startsWith('Location'))).toHaveLength(3);
+});

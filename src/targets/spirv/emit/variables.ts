@@ -1,14 +1,14 @@
 /** Declares global variables, each when it is first asked for, with all that binds it to the pipeline. */
 
 import { isSharedBlock } from '../../../analysis/alias.js';
-import { locationCount } from '../../../interface/slots.js';
+import { locationCount, typePerVertex } from '../../../interface/slots.js';
 import { getOrInsert } from '../../../ir/collections.js';
 import type { Decorations } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
 import { asStruct, containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
-import { innermostElement, type Space, type StructType, type Type, type Varying } from '../../../ir/types.js';
+import { innermostElement, type Space, type Type, type Varying } from '../../../ir/types.js';
 import { partsOf } from '../../../ir/values.js';
 import { BUILTINS, RAY_STORAGE_CLASSES } from '../../../spirv/enumerants.js';
 import { Decoration, Spv, type SpvBuiltIn, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
@@ -170,7 +170,7 @@ export class Variables {
     if ((space !== 'input' && space !== 'output') || !(decorations.block || qualifiesMembers(type))) return undefined;
     return this.storedTypes.block(type, decorations.block ?? name, undefined, (id, struct) => {
       this.sections.decorate(id, Decoration.Block);
-      const locations = memberLocations(struct, decorations.location);
+      const locations = memberLocations(variable, this.module);
       for (const [i, member] of struct.members.entries()) {
         const decorate: Decorate = (...words) => this.sections.decorateMember(id, i, ...words);
         const interpolation = member.interpolation ?? decorations.interpolation;
@@ -188,7 +188,8 @@ export class Variables {
     });
   }
 
-  private decorateVarying({ type, space, decorations }: Variable, decorate: Decorate): void {
+  private decorateVarying(variable: Variable, decorate: Decorate): void {
+    const { type, space, decorations } = variable;
     const { builtin, block, index, location } = decorations;
     const { module, sections } = this;
     if (builtin) {
@@ -202,7 +203,7 @@ export class Variables {
       if (volatile && !sections.hasVulkanModel) decorate(Decoration.Volatile);
       this.qualify({ invariant, sampling, patch, perPrimitive }, type, space, decorate);
     } else if (block || qualifiesMembers(type)) {
-      const placesMembers = memberLocations(asStruct(innermostElement(type)), location) !== undefined;
+      const placesMembers = memberLocations(variable, module) !== undefined;
       if (!placesMembers && location !== undefined) decorate(Decoration.Location, location);
       if (decorations.patch) decorate(Decoration.Patch);
     } else {
@@ -265,10 +266,16 @@ function qualifiesMembers(type: Type): boolean {
 
 /**
  * The location of each member, or undefined if none has one. SPIR-V puts locations on a block or on all its members.
+ * In the first form a member takes whole locations, so it could not share one with a variable that has a `component`.
  */
-function memberLocations({ members }: StructType, first = 0): number[] | undefined {
-  if (members.every((member) => member.location === undefined)) return undefined;
-  let next = first;
+function memberLocations(block: Variable, { variables, stage }: Module): number[] | undefined {
+  const { members } = asStruct(innermostElement(block.type));
+  const mayShare =
+    block.decorations.location !== undefined &&
+    typePerVertex(block, stage).kind === 'struct' &&
+    variables.some(({ space, decorations }) => space === block.space && decorations.component);
+  if (!mayShare && members.every((member) => member.location === undefined)) return undefined;
+  let next = block.decorations.location ?? 0;
   return members.map(({ type, location = next }) => {
     next = location + locationCount(type);
     return location;
