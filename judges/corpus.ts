@@ -4,20 +4,20 @@
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { STAGES } from '../src/ir/interface.js';
+
 import { compileChecked } from './checked.js';
 import { CompileError } from './packed.js';
 import { corpus, Score } from './setup.js';
 import { wgslErrors } from './wgsl/validate.js';
 
-const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
+const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|lacks the capability|cannot|needs)/;
 /** How many `web` shaders compile today. It may only rise. */
 const LEAST_VALID = 467;
 
 const score = new Score();
 for (const optimize of process.argv.includes('--slice') ? [true] : [true, false]) {
   let valid = 0;
-  const shaders = corpus('glsl').filter(({ stage }) => STAGES.includes(stage));
+  const shaders = corpus('glsl');
   for (const { path, file, stage, web } of shaders) {
     await score.check(`${path}${optimize ? '' : ' -O0'}`, async () => {
       try {

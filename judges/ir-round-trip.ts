@@ -115,7 +115,8 @@ for (const { path, source } of chosen(wholeModules, SLICE, ({ path }) => path))
   await score.check(`${path}, whole`, () => checkWholeModule(source));
 for (const shader of chosen([...shaders()], SLICE, ({ path }) => path))
   await score.check(shader.path, () => checkShader(shader));
-const refused = spirv.size > 0 ? validateSpirv(spirv, '1.1') : new Map<string, string>();
+// Ray and mesh shaders need SPIR-V 1.4.
+const refused = spirv.size > 0 ? validateSpirv(spirv, '1.1spv1.4') : new Map<string, string>();
 for (const title of spirv.keys()) await score.check(`${title}, by spirv-val`, () => assert.ifError(refused.get(title)));
 
 const valueCases = cases().filter(({ input }) => input);

@@ -25,7 +25,7 @@ import { runCompute, wgslErrors } from './wgsl/validate.js';
 const MOST_REFUSED = 7;
 const RANDOM_PROGRAMS = 300;
 const step = process.argv.includes('--slice') ? 10 : 1;
-const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|cannot|needs|does not)/;
+const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|lacks the capability|cannot|needs|does not)/;
 
 /** The `web` modules that are refused, each with the start of its error. The list may only shrink. */
 const REFUSED = new Map(
