@@ -63,6 +63,7 @@ export function intrinsicHandler(opcode: Spv): Handler | undefined {
       const value = r.value(first + i);
       return form.takesUnsigned && isOf(value.type, INTEGERS) ? r.integer(first + i, 'uint') : value;
     });
+    if (row.name === 'subgroupRotate' && args.length === 3) args[2] = clusterSize(r);
     const immediate = hasImmediate ? r.constant(end) : 0;
     // A result whose type the row decides is then cast to the sign that the module gives it.
     const fixed = args.length > 0 ? row.result?.(args, immediate) : undefined;

@@ -77,6 +77,9 @@ export class VariableReader {
       }
       checkVarying(r, declared, decorations.patch === true);
       if (space === 'output') this.claimLocation(decorations);
+      // Attributes and colours are not interpolated, whatever they say.
+      if (r.module.stage === (space === 'input' ? 'vertex' : 'fragment') && decorations.interpolation !== 'flat')
+        decorations.interpolation = decorations.sampling = undefined;
     } else if (decorations.component || decorations.index) {
       binary.invalid('only an input or an output can have a component or an index');
     }

@@ -60,6 +60,10 @@ it('declares the capability of a ray flag that is written as a number', () => {
   expect(capabilities).toContain('RayTraversalPrimitiveCullingKHR');
 });
 
+it.each(['3', '1'])('refuses a mesh that has 0 for the size %s', (size) => {
+  expect(() => build('mesh', TRIANGLE.replace(size, '0'), '')).toThrow('at least one vertex and one primitive');
+});
+
 it('refuses a mesh that exceeds its declared sizes', () => {
   expect(() => build('mesh', TRIANGLE, 'uint count = 2; SetMeshOutputsEXT(3, count);')).toThrow(
     /:5:.* the mesh has 2 primitives, but max_primitives is 1/,

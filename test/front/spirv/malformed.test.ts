@@ -74,6 +74,22 @@ it.each([
   expect(faultOf(computeShader({ annotations, code: 'out 0 %a' })).message).toContain(message);
 });
 
+it('refuses a rotation in clusters whose size is not constant', () => {
+  const words = computeShader({ code: '%x = GroupNonUniformRotateKHR %uint %3 %a %1 %b' });
+  expect(faultOf(words).wordOffset).toBe(startOf(words, Spv.GroupNonUniformRotateKHR));
+  expect(faultOf(words).message).toContain('constant');
+});
+
+it('does not interpolate an attribute that asks for it', () => {
+  const words = assemble(`Capability Shader; MemoryModel Logical GLSL450; EntryPoint Vertex %main "main" %joint %out
+    Decorate %joint Location 0; Decorate %joint Sample; Decorate %out Location 0; Decorate %out Flat
+    %void = TypeVoid; %action = TypeFunction %void; %int = TypeInt 32 1
+    %input = TypePointer Input %int; %output = TypePointer Output %int
+    %joint = Variable %input Input; %out = Variable %output Output
+    %main = Function %void 0 %action; %entry = Label; %x = Load %int %joint; Store %out %x; Return; FunctionEnd`);
+  expect(compile(words).code).toMatch(/@location\(0\) input_0: i32/);
+});
+
 it('refuses a stage that it does not have by name', () => {
   const words = assemble('MemoryModel Logical GLSL450; EntryPoint Kernel %main "main"');
   expect(faultOf(words).message).toMatch(/^Kernel shaders are not supported/);

@@ -126,6 +126,8 @@ function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): vo
     c.fail(span, `'${primitive}' is no output primitive`);
   if (vertices === 0 || (vertices ?? 0) > MAX.patchVertices)
     c.fail(span, `a patch has 1 to ${MAX.patchVertices} vertices`);
+  if (c.has('mesh') && (layout.max_vertices === 0 || layout.max_primitives === 0))
+    c.fail(span, 'a mesh needs room for at least one vertex and one primitive');
   setMode(c, 'outputPrimitive', primitive, span);
   setMode(c, 'outputVertices', vertices ?? layout.max_vertices, span);
   setMode(c, 'outputPrimitives', layout.max_primitives, span);
