@@ -106,7 +106,7 @@ it('reads standard input, which includes from the current folder', () => {
     folder,
     shader('color = vec4(K);', '#include "k.h"'),
   );
-  expect(stdout).toMatch(/^a\.wgsl: k\.h\n.*K: i32 = 3;/s);
+  expect(stdout).toMatch(/^a\.wgsl: k\.h\n.*vec4f\(3\.0\)/s);
   expect(status).toBe(0);
 });
 
@@ -179,7 +179,7 @@ it.each(['src', 'src/lib'])('watches %s when another folder is renamed to take i
     renameSync(join(folder, swapped), join(folder, `old${value}`));
     renameSync(join(folder, 'new', swapped), join(folder, swapped));
     await next(/; 0 failing/);
-    expect(readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8')).toContain(`K: i32 = ${value};`);
+    expect(readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8')).toContain(`vec4f(${value}.0)`);
   }
 });
 
@@ -220,11 +220,11 @@ it('watches includes, files that were missing, and folders', async () => {
   ] as const) {
     save(name, `#define K ${value} + 0`);
     expect(await next()).toBe('Compiled 1 of 2; 0 failing');
-    expect(output()).toContain(`K: i32 = ${value};`);
+    expect(output()).toContain(`vec4f(${value}.0)`);
   }
   save('src/lib/deep/k.h', '#error');
   expect(await next()).toBe('Compiled 1 of 2; 1 failing');
-  expect(output()).toContain('K: i32 = 3;');
+  expect(output()).toContain('vec4f(3.0)');
   save('src/c.frag', GOOD);
   expect(await next()).toBe('Compiled 1 of 3; 1 failing');
   save('src/c.frag.glsl', GOOD);

@@ -2,11 +2,11 @@
  * Holds the operands that have turned out to be constants to the rules that SPIR-V has for those. A mesh may not exceed
  * its declared sizes, and some ray flags need a capability, also where the author wrote them as numbers.
  */
-import type { Module } from '../../../ir/module.js';
-import { type Inst, isIntrinsic } from '../../../ir/nodes.js';
-import { Op } from '../../../ir/op.js';
-import { walkModule } from '../../../ir/walk.js';
-import type { Pass, Reporter } from '../../../pass/pass.js';
+import type { Module } from '../../ir/module.js';
+import { type Inst, isIntrinsic } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 
 /** The flags that skip triangles and that skip boxes. */
 const CULLING_FLAGS = 0x300;
