@@ -68,7 +68,7 @@ export function apiReport(): string {
   return withDeclarations((folder) => {
     const all = join(folder, 'all-entries.d.ts');
     const lines = Object.entries(PUBLIC_ENTRIES).map(
-      ([name, source]) => `export * as tepui_${name} from '${inFolder(source, '.js')}';\n`,
+      ([name, source]) => `export * as tepui_${name.replaceAll('-', '_')} from '${inFolder(source, '.js')}';\n`,
     );
     writeFileSync(all, lines.join(''));
     const folders = { reportFolder: folder, reportTempFolder: join(folder, 'report') };
