@@ -92,10 +92,10 @@ export const DRIVERS: Record<string, Runner> = {
   /**
    * The outside judge, in which tepui has no part: Mesa's own compiler, or glslang for what Mesa's cannot judge. It lacks
    * the narrow types, and in `f(x | 0u, g(x))` reads `x` after the call, where GLSL says left to right. It also ignores
-   * the swizzle in `v.yz[0]` if `v` is shared.
+   * the swizzle in `v.yz[0]` if `v` is in a buffer or in shared memory.
    */
   source: async (program) =>
-    program.isNarrow || program.seed >= FIRST_WITH_EFFECTS || /triple\.\w+\[/.test(computeShader(program))
+    program.isNarrow || program.seed >= FIRST_WITH_EFFECTS || /(triple|quad|pair)\.\w+\[/.test(computeShader(program))
       ? onVulkan(byGlslang(computeShader(program)), program)
       : onLlvmpipe(program),
   async dawn(program, options) {
