@@ -32,7 +32,7 @@ let api: Z3Api | undefined;
 /** Starts Z3, which must be done before `ask`. Its package is optional, since only proofs need it. */
 export async function loadSolver(): Promise<void> {
   if (api) return;
-  const { default: z3 } = await import('z3-solver').catch((error: Error) => {
+  const z3 = await import('z3-solver').catch((error: Error) => {
     const reason = error.message.split('\n')[0];
     throw new OptionError(`proofs need the package z3-solver: run npm install --save-dev z3-solver\n${reason}`);
   });
