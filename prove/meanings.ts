@@ -116,7 +116,10 @@ function disagreement(theory: Theory, cases: readonly Case[]): string | undefine
   return `${formName(form)} at ${showInputs(form.args, row)} is ${expected}, but Z3 says ${answer} to that as ${theory.hasBits ? 'bits' : 'numbers'}`;
 }
 
-export const PURE_OPCODES: readonly Op[] = OPCODES.flatMap(({ evaluator }, op) => (evaluator ? [op] : []));
+/** The opcodes that compute with numbers. The prover has no type for addresses, and no rule is about them. */
+export const PURE_OPCODES: readonly Op[] = OPCODES.flatMap(({ evaluator }, op) =>
+  evaluator && op !== Op.castAddress ? [op] : [],
+);
 
 /** Every scalar form of a component-by-component operation, and a few of its vector forms. */
 function telling(op: Op): Inst[] {
