@@ -4,6 +4,7 @@ import { type CompileOptions, LANGUAGES, type Language, OptionError } from '../d
 import type { ResourceKind } from '../interface/resources.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
+import { GLSLANG_EXTENSIONS } from '../node/files.js';
 import { SPIRV_VERSIONS, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { BindingBase } from '../targets/spirv/passes/shift-bindings.js';
 import { oneDashOption, refuse, wholeNumber } from './arguments.js';
@@ -34,31 +35,18 @@ export interface GlslcFlags {
 /** The stages, by their names in `-fshader-stage` and `#pragma shader_stage`. */
 export const GLSLC_STAGES = new Map<string, Stage>([
   ['vertex', 'vertex'],
-  ['vert', 'vertex'],
   ['fragment', 'fragment'],
-  ['frag', 'fragment'],
   ['tesscontrol', 'tess_control'],
-  ['tesc', 'tess_control'],
   ['tesseval', 'tess_evaluation'],
-  ['tese', 'tess_evaluation'],
   ['geometry', 'geometry'],
-  ['geom', 'geometry'],
   ['compute', 'compute'],
-  ['comp', 'compute'],
   ['raygen', 'ray_generation'],
   ['closest', 'closest_hit'],
   ['anyhit', 'any_hit'],
   ['miss', 'miss'],
   ['intersect', 'intersection'],
   ['callable', 'callable'],
-  ['task', 'task'],
-  ['mesh', 'mesh'],
-  ['rgen', 'ray_generation'],
-  ['rchit', 'closest_hit'],
-  ['rahit', 'any_hit'],
-  ['rmiss', 'miss'],
-  ['rint', 'intersection'],
-  ['rcall', 'callable'],
+  ...GLSLANG_EXTENSIONS,
 ]);
 
 const ENVIRONMENTS = ['vulkan', ...VULKAN_VERSIONS.map((version) => `vulkan${version}`), 'opengl', 'opengl4.5'];

@@ -19,13 +19,10 @@ export class FileError extends Error {
   }
 }
 
-const STAGE_EXTENSIONS = new Map<string, Stage>([
+/** The extensions that glslang knows. They are also the short names of the stages in glslc's flags. */
+export const GLSLANG_EXTENSIONS = new Map<string, Stage>([
   ['vert', 'vertex'],
-  ['vs', 'vertex'],
-  ['vsh', 'vertex'],
   ['frag', 'fragment'],
-  ['fs', 'fragment'],
-  ['fsh', 'fragment'],
   ['comp', 'compute'],
   ['geom', 'geometry'],
   ['tesc', 'tess_control'],
@@ -38,6 +35,14 @@ const STAGE_EXTENSIONS = new Map<string, Stage>([
   ['rmiss', 'miss'],
   ['rint', 'intersection'],
   ['rcall', 'callable'],
+]);
+
+const STAGE_EXTENSIONS = new Map<string, Stage>([
+  ...GLSLANG_EXTENSIONS,
+  ['vs', 'vertex'],
+  ['vsh', 'vertex'],
+  ['fs', 'fragment'],
+  ['fsh', 'fragment'],
 ]);
 
 export function extensionOf(path: string): string {
