@@ -1,4 +1,8 @@
-/** Shaders that end only if two threads run them: an item in the middle waits for the last, which its own thread cannot reach. */
+/**
+ * Shaders that end only if two threads run them: the last item but one waits for the last, which its own thread cannot
+ * reach. Waiting uses up the shader's steps, so it must be short. The last item signals before it does its work, and
+ * the other one waits after its own. The wait thus ends once the other thread has finished a single item.
+ */
 
 export const GROUPS = 16;
 
@@ -8,10 +12,10 @@ export const WAITING_COMPUTE = `#version 450
 layout(local_size_x = 4) in;
 layout(binding = 0) coherent buffer Data { uint trips, waits, flag, subgroupSize; uint sums[]; };
 void main() {
+  if (gl_WorkGroupID.x == ${GROUPS - 1}u) atomicExchange(flag, 1u);
   uint sum = 0u;
   for (uint i = 0u; i < trips; i++) sum = 3u * sum + i;
-  if (gl_WorkGroupID.x == ${GROUPS / 2}u) while (atomicOr(flag, 0u) < waits) {}
-  if (gl_WorkGroupID.x == ${GROUPS - 1}u) atomicExchange(flag, 1u);
+  if (gl_WorkGroupID.x == ${GROUPS - 2}u) while (atomicOr(flag, 0u) < waits) {}
   subgroupSize = gl_SubgroupSize;
   sums[gl_GlobalInvocationID.x] = sum + gl_GlobalInvocationID.x;
 }`;
@@ -41,8 +45,8 @@ layout(binding = 0, r32ui) coherent uniform uimage2D flag;
 layout(location = 0) out vec4 color;
 void main() {
   uint sum = 0u, row = uint(gl_FragCoord.y);
-  for (uint i = 0u; i < ${MANY_TRIPS}u; i++) sum = 3u * sum + i;
-  if (row == ${ROWS / 2}u) while (imageAtomicOr(flag, ivec2(0), 0u) == 0u) {}
   if (row == ${ROWS - 1}u) imageAtomicOr(flag, ivec2(0), 1u);
+  for (uint i = 0u; i < ${MANY_TRIPS}u; i++) sum = 3u * sum + i;
+  if (row == ${ROWS - 4}u) while (imageAtomicOr(flag, ivec2(0), 0u) == 0u) {}
   color = vec4(sum & 255u, row, 0, 255) / 255.0;
 }`;
