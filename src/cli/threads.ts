@@ -33,6 +33,10 @@ function payingThreads(count: number): number {
   return Math.max(withSpareCores, Math.min(cores, Math.floor(count / 400)));
 }
 
+export function threadCountFor(jobs: readonly Job[], flags: BuildFlags): number {
+  return Math.min(flags.jobs ?? payingThreads(shadersIn(jobs)), compilationsIn(jobs));
+}
+
 export interface Threads {
   readonly count: number;
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>>;
@@ -41,7 +45,7 @@ export interface Threads {
 
 /** With a count of one, tasks run at once on the calling thread. */
 export async function startThreads(jobs: readonly Job[], flags: BuildFlags): Promise<Threads> {
-  const count = Math.min(flags.jobs ?? payingThreads(shadersIn(jobs)), compilationsIn(jobs));
+  const count = threadCountFor(jobs, flags);
   if (count <= 1) return { count: 1, run: async (name, input) => runTask(name, input), end: async () => {} };
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./cli-worker.js', import.meta.url).href;

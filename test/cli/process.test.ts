@@ -76,6 +76,20 @@ describe('the code cache', () => {
     expect(await rewrites('a.frag --target glsl-es')).toBe(false);
   });
 
+  it('is apart for large builds, and still has to learn after one on threads', async () => {
+    const { folder, cache, env, file, run } = project();
+    async function build(...flags: string[]) {
+      await promisify(execFile)(process.execPath, [program, 'check', '.', ...flags], { cwd: folder, env });
+      return readFileSync(file());
+    }
+    const afterThreads = await build('-j', '2');
+    const trained = await build();
+    expect(trained.equals(afterThreads)).toBe(false);
+    expect((await build()).equals(trained)).toBe(true);
+    await run();
+    expect(readdirSync(cache)).toHaveLength(2);
+  });
+
   it('is replaced if it is damaged, or was made under other flags', async () => {
     const { file, run, rewrites } = project();
     await run();

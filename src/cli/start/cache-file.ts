@@ -7,6 +7,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { replaceFile } from '../../node/replace-file.js';
+import type { Scale } from './scale.js';
 
 /** A cache that is older than this is deleted when another is written. If it is still in use, it is made again. */
 const LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
@@ -43,14 +44,14 @@ export class CacheFile {
     private readonly path: string,
   ) {}
 
-  /** The file for this script and this V8, or undefined if the user has no private place for it. */
-  static for(script: Uint8Array): CacheFile | undefined {
+  /** The file for this script, this V8 and builds of this scale, or undefined if the user has no private place for it. */
+  static for(script: Uint8Array, scale: Scale): CacheFile | undefined {
     if (process.env.NODE_DISABLE_COMPILE_CACHE) return undefined;
     return ifPossible(() => {
       const folder = join(userCacheFolder(), 'tepui');
       if (!isAbsolute(folder)) return undefined;
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      const name = [crc32(script).toString(16), script.length, process.versions.v8, process.arch].join('-');
+      const name = [crc32(script).toString(16), script.length, process.versions.v8, process.arch, scale].join('-');
       return isOwn(folder, 0o077) ? new CacheFile(folder, join(folder, `${name}.code`)) : undefined;
     });
   }

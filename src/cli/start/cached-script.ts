@@ -5,6 +5,7 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { CacheFile } from './cache-file.js';
+import type { Scale } from './scale.js';
 import type { Workload } from './workload.js';
 
 /** For each route, the size in bytes of the largest build that has trained the cache. */
@@ -14,7 +15,7 @@ type Training = Record<string, number>;
 const GROWTH = 4;
 
 /** A larger build would add code that is rarely needed, and that every run would have to load. */
-const ENOUGH_BYTES = 16_000;
+const ENOUGH_BYTES: Record<Scale, number> = { small: 16_000, large: 250_000 };
 
 /** The file holds V8's data, then the training as JSON, then the length of that data. */
 function pack(code: Buffer, training: Training): Buffer {
@@ -34,9 +35,12 @@ export class CachedScript {
   private readonly training: Training;
 
   /** The script must be ASCII. */
-  constructor(filename: string) {
+  constructor(
+    filename: string,
+    private readonly scale: Scale,
+  ) {
     const source = readFileSync(filename);
-    this.file = CacheFile.for(source);
+    this.file = CacheFile.for(source, scale);
     const bytes = this.file?.read();
     const cached = bytes && unpack(bytes);
     this.script = new Script(source.toString('latin1'), { filename, cachedData: cached?.code });
@@ -51,7 +55,7 @@ export class CachedScript {
   wouldLearnFrom({ routes, bytes }: Workload): boolean {
     const isNew = (route: string): boolean => {
       const trained = this.training[route];
-      return trained === undefined || (trained < ENOUGH_BYTES && bytes > GROWTH * trained);
+      return trained === undefined || (trained < ENOUGH_BYTES[this.scale] && bytes > GROWTH * trained);
     };
     return routes.some(isNew) && this.file?.isWritable() === true;
   }

@@ -8,7 +8,8 @@ import { pathToFileURL } from 'node:url';
 import { hasConfig, isBuild, WORKER_FLAG } from '../command-name.js';
 import { withFlagFile } from '../flag-file.js';
 import { CachedScript } from './cached-script.js';
-import { pauseBaselineCompiler, tuneFor } from './v8-flags.js';
+import { guessScale } from './scale.js';
+import { tuneFor, tuneForTraining } from './v8-flags.js';
 
 type Build = typeof import('./script.js');
 
@@ -26,7 +27,8 @@ function isPlainBuild(args: readonly string[]): boolean {
 
 async function build(args: readonly string[]): Promise<void> {
   const file = join(__dirname, 'cli-script.js');
-  const script = new CachedScript(file);
+  const scale = guessScale(args);
+  const script = new CachedScript(file, scale);
   const { runBuild } = (script.run() as Wrapper)(require, {
     get url() {
       return pathToFileURL(file).href;
@@ -36,10 +38,9 @@ async function build(args: readonly string[]): Promise<void> {
   let afterBuild: (() => void) | undefined;
   await runBuild(args, (workload) => {
     if (!script.wouldLearnFrom(workload)) return tuneFor(workload);
-    const resume = pauseBaselineCompiler();
+    const restoreFlags = tuneForTraining(workload, scale);
     afterBuild = () => {
-      // V8 accepts a cache only under the flags that it was made with.
-      resume();
+      restoreFlags();
       script.save(workload);
     };
   });
