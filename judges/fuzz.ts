@@ -11,7 +11,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createContext, Script } from 'node:vm';
-import { isShaderName } from '../src/node/files.js';
+import { isShaderName } from '../src/node/stages.js';
 import { linesOf, shrink } from '../test/fuzz/mutate.js';
 import { attempt, type Input, languagesOf, type Outcome, type Trial, trialOf, wgslError } from '../test/fuzz/trials.js';
 import { wgslErrors as dawnErrors } from '../test/support/dawn.js';

@@ -6,7 +6,7 @@ import { compileAnyShader, compileAnyStages } from './driver/compile-any.js';
 import { checkOptions, type OptionTable } from './driver/option-checks.js';
 import { type AnyTarget, COMPILE_OPTIONS, type CompileOptions } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
-import type { ProgramSources } from './driver/sources.js';
+import { type ProgramSources, sourcesByStage } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
 import { TYPICAL_GLSL, TYPICAL_WGSL } from './driver/typical-shaders.js';
 import type { Module } from './ir/public.js';
@@ -56,7 +56,7 @@ export function compileProgram<Sources extends ProgramSources, T extends AnyTarg
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
   checkOptions('compileProgram', options, COMPILE_OPTIONS);
-  return compileAnyStages(sources, options, readAny, codeTargetFor(options));
+  return compileAnyStages([...sourcesByStage(sources)], options, readAny, codeTargetFor(options));
 }
 
 export interface WarmUpOptions extends Pick<CompileOptions, 'target' | 'minify'> {

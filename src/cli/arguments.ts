@@ -1,7 +1,7 @@
 /** Parsers for command-line flags and their values. */
 import { InvalidArgumentError, Option } from 'commander';
 import type { Scalar } from '../ir/values.js';
-import { describeNonNumber, itemsByLine } from './table.js';
+import { describeNonNumber, itemsIn } from './table.js';
 
 export type Pair<Value> = [name: string, value: Value];
 
@@ -9,6 +9,11 @@ export type Pair<Value> = [name: string, value: Value];
 export function oneDashOption(flags: string, description?: string): Option {
   const option = new Option(`-${flags.replace('=', ' ')}`, description);
   return Object.assign(option, { flags, short: option.long?.slice(1), long: undefined });
+}
+
+/** Makes a flag store its value under the name of another flag's. */
+export function storedAs(name: string, option: Option): Option {
+  return Object.assign(option, { attributeName: () => name });
 }
 
 /**
@@ -78,7 +83,7 @@ export function scalarFrom(text: string): Scalar | undefined {
 }
 
 export function scalars(text?: string): Scalar[] {
-  const items = itemsByLine(required(text)).flat();
+  const items = itemsIn(required(text));
   if (items.length === 0) refuse('The list is empty.');
   return items.map((item) => scalarFrom(item) ?? refuse(`${describeNonNumber(item)}.`));
 }

@@ -3,17 +3,20 @@
 import { OptionError } from '../driver/options.js';
 import { numericTypeNamed } from '../interface/type-names.js';
 import { F64, type ScalarType } from '../ir/types.js';
-import { isInt64, readScalar, type Scalar } from '../ir/values.js';
+import { isInt64 } from '../ir/values.js';
 import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
-import { cellsOf, runtimeArrayOf } from '../reflect/cells.js';
-import type { BufferBinding } from '../reflect/reflection.js';
+import { runtimeArrayOf, scalarText } from '../reflect/cells.js';
+import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { scalarFrom } from './arguments.js';
-import { bufferAsJson, bufferAsList, fromValues, wholeOf, zeroed } from './buffers.js';
+import { bufferAsJson, mapScalars, scalarCount } from './buffer-text.js';
+import { fromValues, MOST_SCALARS, wholeOf, zeroed } from './buffers.js';
 import { isNpy, npyFrom, readNpy } from './npy.js';
-import { describeNonNumber, itemsByLine, TABLE_FORMATS } from './table.js';
+import { describeNonNumber, itemsByLine, itemsIn, TABLE_FORMATS } from './table.js';
 
 /** Container formats, which are refused because their headers would be misread as raw data. */
 const CONTAINERS = /^(npz|xlsx?|ods|parquet|feather|arrow|mat|h5|hdf5|pt|pkl|safetensors|gz|zip)$/;
+
+const VALUE_FORMATS = [...TABLE_FORMATS, 'json', 'npy'];
 
 const FORMATS = 'name a .txt, .csv, .tsv, .json or .npy file, or a .bin file for bytes';
 
@@ -42,23 +45,34 @@ function fromBytes(block: BufferBinding, path: string, bytes: Uint8Array): DataV
 
 /** Reads the items of a table. They stay text, so that an error can quote one as it was written. */
 function readTable(path: string, text: string): string[] {
-  const lines = itemsByLine(text, extensionOf(path));
-  const first = lines.findIndex((items) => items.length > 0);
-  for (const [i, items] of lines.entries()) {
-    const stray = items.find((item) => scalarFrom(item) === undefined);
-    if (stray === undefined) continue;
-    throw new FileError(path, describeNonNumber(stray, i === first && stray === items[0]), i + 1);
+  const all: string[] = [];
+  let line = 0;
+  for (const items of itemsByLine(text, extensionOf(path))) {
+    line++;
+    for (const item of items) {
+      if (scalarFrom(item) === undefined) throw new FileError(path, describeNonNumber(item, all.length === 0), line);
+      all.push(item);
+    }
   }
-  return lines.flat();
+  return all;
+}
+
+function hasTooManyNumbers(text: string): boolean {
+  const number = /(?<![\w.])\d[\w.]*(?:[-+]\d+)?/g;
+  let count = 0;
+  while (count <= MOST_SCALARS && number.test(text)) count++;
+  return count > MOST_SCALARS;
 }
 
 /** Parses a file's values, as a list or as JSON. Returns undefined for a file of raw bytes. */
 function valuesIn(path: string, bytes: Uint8Array): unknown {
   const extension = extensionOf(path);
   if (extension === 'npy' || isNpy(bytes)) return readNpy(path, bytes);
-  if (extension !== 'json' && !TABLE_FORMATS.includes(extension)) return undefined;
+  if (!VALUE_FORMATS.includes(extension)) return undefined;
   const text = readUtf8(path, bytes);
   if (text.trim() === '') return [];
+  if (hasTooManyNumbers(text))
+    throw new FileError(path, `it has more than the limit of ${MOST_SCALARS} scalars: give their bytes in a .bin file`);
   return extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : readTable(path, text);
 }
 
@@ -86,7 +100,7 @@ export function loadBuffer(block: BufferBinding, text: string, defaultLength: nu
       throw error instanceof SyntaxError ? new OptionError(`the value of '${block.name}': ${error.message}`) : error;
     }
   }
-  const items = itemsByLine(text).flat();
+  const items = itemsIn(text);
   const startsWithNumber = scalarFrom(items[0]?.replace(/[() ]/g, '') ?? '') !== undefined;
   if (startsWithNumber && !/\.[a-z]{2}\w*$/i.test(text)) return fromValues(block, items, defaultLength);
   inputs.push(text);
@@ -103,27 +117,37 @@ function shapeOf({ members }: BufferBinding, count: number): number[] {
   return lengths.map((length) => length || count / fixed);
 }
 
+function scalarTypesIn(members: readonly BlockMember[]): ScalarType[] {
+  return members.flatMap((one) =>
+    one.members ? scalarTypesIn(one.members) : (numericTypeNamed(one.type)?.scalar ?? []),
+  );
+}
+
 /** Encodes a buffer as `.npy`. Mixed scalar types become doubles, which hold all but the 64-bit integers. */
 function bufferAsNpy(block: BufferBinding, bytes: DataView, path: string): Uint8Array {
-  const scalars: Scalar[] = [];
-  const types = new Set<ScalarType>();
-  for (const { at, type } of cellsOf(wholeOf(block))) {
-    types.add(type);
-    if (at >= bytes.byteLength) break;
-    scalars.push(readScalar(bytes, at, type));
-  }
+  const types = new Set(scalarTypesIn(block.members));
   if (types.size > 1 && [...types].some(isInt64))
     throw new FileError(path, `no type of NumPy holds all that '${block.name}' has: save it as .json`);
+  const scalars = mapScalars(block, bytes, (value) => value);
   return npyFrom(scalars, types.size === 1 ? [...types][0] : F64, shapeOf(block, scalars.length));
+}
+
+/** Throws unless a buffer can be saved to `path`, or without a path printed. */
+export function checkOutputOf(block: BufferBinding, bytes: DataView, path?: string): void {
+  if (path !== undefined) refuseContainer(path);
+  const isBytes = path !== undefined && !VALUE_FORMATS.includes(extensionOf(path));
+  if (isBytes || scalarCount(bytes, wholeOf(block)) <= MOST_SCALARS) return;
+  throw new OptionError(
+    `'${block.name}' has more than the limit of ${MOST_SCALARS} scalars: save its bytes with --save ${block.name}=FILE.bin`,
+  );
 }
 
 /** Encodes a buffer in the format that the extension of `path` names, so that `loadBuffer` can read it back. */
 export function bufferAsFile(block: BufferBinding, bytes: DataView, path: string): string | Uint8Array {
-  refuseContainer(path);
   const extension = extensionOf(path);
   if (extension === 'json') return `${bufferAsJson(block, bytes)}\n`;
   if (extension === 'npy') return bufferAsNpy(block, bytes, path);
   return TABLE_FORMATS.includes(extension)
-    ? `${bufferAsList(block, bytes).join('\n')}\n`
+    ? `${mapScalars(block, bytes, scalarText).join('\n')}\n`
     : new Uint8Array(bytes.buffer);
 }

@@ -1,17 +1,20 @@
-/** Converts lists of values to buffers and back, using the types that the shader declares. */
+/** Fills buffers from lists of values and from JSON, using the types that the shader declares. */
 
 import { OptionError } from '../driver/options.js';
 import { glslTypeName, numericTypeNamed, type TypeNamer } from '../interface/type-names.js';
 import { wgslTypeName } from '../interface/wgsl-type-names.js';
 import type { ScalarType } from '../ir/types.js';
-import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
-import { cellsOf, runtimeArrayOf, scalarText } from '../reflect/cells.js';
+import { isInt64, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import { cellsOf, runtimeArrayOf } from '../reflect/cells.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
 import { describeNonNumber } from './table.js';
 
 const LARGEST_BUFFER = 2 ** 30;
+
+/** In any form but bytes, each scalar takes a JavaScript value or some text, and the heap holds only so many. */
+export const MOST_SCALARS = 2 ** 24;
 
 type Store = (at: number, type: ScalarType, value: Scalar) => void;
 
@@ -73,7 +76,7 @@ function fillFromJson(block: BufferBinding, path: string, value: unknown, store:
 }
 
 /** Whether the buffer is a WGSL variable that is no struct, so that its only member is the variable itself. */
-function isBare({ type, instance }: BufferBinding): boolean {
+export function isBare({ type, instance }: BufferBinding): boolean {
   return type !== undefined && instance === undefined;
 }
 
@@ -104,60 +107,4 @@ export function fromValues(block: BufferBinding, value: unknown, defaultLength: 
   const bytes = zeroed(block, length);
   fillFromJson(block, '', value, (at, type, scalar) => writeScalar(bytes, at, type, scalar));
   return bytes;
-}
-
-/** The contents of a buffer as a tree. Scalars are text, so that a float has only the digits that its type needs. */
-type Contents = string | Contents[] | Map<string, Contents>;
-
-function contentsAt(bytes: DataView, member: BlockMember, offset: number): Contents {
-  if (member.array?.length) {
-    const [{ length, stride }, ...array] = member.array;
-    const element = { ...member, array };
-    const count = length || Math.floor((bytes.byteLength - offset) / stride);
-    return Array.from({ length: count }, (_, i) => contentsAt(bytes, element, offset + i * stride));
-  }
-  if (member.members)
-    return new Map(member.members.map((one) => [one.name, contentsAt(bytes, one, offset + one.offset)]));
-  const scalars = Array.from(cellsOf({ member, offset }), ({ at, type }) =>
-    scalarText(readScalar(bytes, at, type), type),
-  );
-  const type = numericTypeNamed(member.type);
-  if (type?.kind !== 'matrix') return scalars.length === 1 ? scalars[0] : scalars;
-  return Array.from({ length: type.length }, () => scalars.splice(0, type.column.length));
-}
-
-function spelled(contents: Contents, asJson: boolean): string {
-  if (typeof contents === 'string') {
-    const hasNoNumber =
-      /^(NaN|-?Infinity)$/.test(contents) || (/^-?\d+$/.test(contents) && !Number.isSafeInteger(+contents));
-    return asJson && hasNoNumber ? `"${contents}"` : contents;
-  }
-  if (Array.isArray(contents)) return `[${contents.map((part) => spelled(part, asJson)).join(', ')}]`;
-  return `{${[...contents].map(([name, part]) => `${asJson ? JSON.stringify(name) : name}: ${spelled(part, asJson)}`).join(', ')}}`;
-}
-
-/** Prints a buffer as JSON that `loadBuffer` can read. A number that JSON cannot hold becomes a string. */
-export function bufferAsJson(block: BufferBinding, bytes: DataView): string {
-  return spelled(contentsAt(bytes, wholeOf(block).member, 0), true);
-}
-
-function scalarsIn(contents: Contents): string[] {
-  return typeof contents === 'string' ? [contents] : [...contents.values()].flatMap(scalarsIn);
-}
-
-/** The text of each scalar, in the order declared. */
-export function bufferAsList(block: BufferBinding, bytes: DataView): string[] {
-  return scalarsIn(contentsAt(bytes, wholeOf(block).member, 0));
-}
-
-/** Prints a buffer with a line for each member, or for each element of an array of composites. */
-export function bufferAsText(block: BufferBinding, bytes: DataView): string {
-  const lines = block.members.map((member) => {
-    const contents = contentsAt(bytes, member, member.offset);
-    const name = isBare(block) ? block.name : `${block.name}.${member.name}`;
-    if (!member.array?.length || !Array.isArray(contents) || typeof contents[0] !== 'object')
-      return `${name} = ${spelled(contents, false)}`;
-    return contents.map((element, i) => `${name}[${i}] = ${spelled(element, false)}`).join('\n');
-  });
-  return lines.join('\n');
 }

@@ -1,13 +1,13 @@
 /** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
-import { FileError, makeFolderFor, stampOf, writeOutput } from '../node/files.js';
-import type { Diagnostic } from '../source/diagnostics.js';
-import { type BuildFlags, type Job, type Outcome, STANDARD_STREAM, shaderName } from './job.js';
+import { FileError, identityOf, makeFolderFor, stampOf, writeOutput } from '../node/files.js';
+import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { type BuildFlags, type Job, type Outcome, shaderName } from './job.js';
 import { filesListedIn, outputsOfVariants, removeUnlisted } from './manifest.js';
 import { isFile, type Output, outputsOf } from './outputs.js';
 import { refuseToLoseSource } from './overwriting.js';
-import { identityOf } from './plan.js';
-import { describeError, diagnosticText, ExitCode, Progress, standardOutput, type Verdict } from './report.js';
+import { describeError, ExitCode, Progress, standardOutput, type Verdict } from './report.js';
 import { writeBetweenSignals } from './signals.js';
+import { STANDARD_STREAM } from './streams.js';
 import { compilationsIn, startThreads } from './threads.js';
 import { type Built, buildVariants, strayConstantError } from './variants.js';
 
@@ -66,8 +66,8 @@ export async function build(jobs: readonly Job[], flags: BuildFlags, spared: rea
   const shown = new Set<string>();
   const isNew = (key: string): unknown => !shown.has(key) && shown.add(key);
   const show = ({ diagnostics, exitCode, trace }: Verdict & { trace?: string }): void => {
-    const keyOf = (one: Diagnostic): string => (exitCode === ExitCode.wrongCall ? one.message : diagnosticText(one));
-    const texts = asJson ? [] : diagnostics.filter((one) => isNew(keyOf(one))).map(diagnosticText);
+    const keyOf = (one: Diagnostic): string => (exitCode === ExitCode.wrongCall ? one.message : formatDiagnostic(one));
+    const texts = asJson ? [] : diagnostics.filter((one) => isNew(keyOf(one))).map(formatDiagnostic);
     progress.clear();
     if (trace) texts.unshift(trace);
     if (texts.length > 0) console.error(texts.join('\n'));
@@ -83,24 +83,23 @@ export async function build(jobs: readonly Job[], flags: BuildFlags, spared: rea
 
   // Only now is it known what the shaders include.
   const inputs = new Set([...new Set([...spared, ...outcomes.flatMap(({ read }) => read)])].map(identityOf));
+  const fail = (i: number, error: unknown): void => {
+    const verdict = describeError(error, shaderName(jobs[i]));
+    show(verdict);
+    outcomes[i].diagnostics.push(...verdict.diagnostics);
+    outcomes[i].exitCode = verdict.exitCode;
+  };
   const unlessFailed = (i: number, write: () => void): void => {
-    const outcome = outcomes[i];
     try {
-      if (!outcome.exitCode) write();
+      if (!outcomes[i].exitCode) write();
     } catch (error) {
-      const verdict = describeError(error, shaderName(jobs[i]));
-      show(verdict);
-      outcome.diagnostics.push(...verdict.diagnostics);
-      outcome.exitCode = verdict.exitCode;
+      fail(i, error);
     }
   };
   // When `--watch` rebuilds only some shaders, a constant may be in one of the others.
   if (flags.variants !== undefined && spared.length === 0 && outcomes.every(({ exitCode }) => !exitCode)) {
     const error = strayConstantError(outcomes, flags.variants);
-    for (const i of outcomes.keys())
-      unlessFailed(i, () => {
-        if (error) throw error;
-      });
+    if (error) for (const i of outcomes.keys()) fail(i, error);
   }
   const outputs = outcomes.map((outcome, i) =>
     (jobs[i].variants ? outputsOfVariants : outputsOf)(jobs[i], outcome, flags),

@@ -4,7 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { separateValues } from './arguments.js';
 import { commandNameOf, isCallOfGlslc } from './command-name.js';
-import { describeError, ExitCode, printDiagnostics, standardOutput } from './report.js';
+import { ExitCode, reportError, standardOutput } from './report.js';
 
 /** For each command's name, a function that loads it. */
 export type Commands = Record<string, () => Promise<(program: Command) => void>>;
@@ -33,10 +33,6 @@ export async function runCommandLine(args: readonly string[], commands: Commands
     else if (error instanceof OptionError) {
       console.error(`error: ${error.message}`);
       process.exitCode = ExitCode.wrongCall;
-    } else {
-      const { diagnostics, exitCode } = describeError(error, 'tepui');
-      printDiagnostics(diagnostics);
-      process.exitCode = exitCode;
-    }
+    } else reportError(error, 'tepui');
   }
 }

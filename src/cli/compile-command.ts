@@ -5,8 +5,9 @@ import { oneDashOption, wholeNumber } from './arguments.js';
 import { build } from './build.js';
 import { addCompileFlags, addTargetFlag } from './compile-flags.js';
 import { addGlslcFlags, inputsOf, withGlslcDefaults } from './glslc.js';
-import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
+import type { BuildFlags, Job } from './job.js';
 import { planJobs, targetOf } from './plan.js';
+import { STANDARD_STREAM, standardInputFor } from './streams.js';
 import { addTraceFlags } from './trace.js';
 import { watch } from './watch.js';
 
@@ -78,7 +79,7 @@ async function start(command: Command, given: BuildFlags, beforeBuild?: BeforeBu
     return watch(inputs, flags);
   }
   const { jobs } = planJobs(inputs, flags);
-  for (const job of jobs) if (job.path === STANDARD_STREAM) job.bytes = Buffer.concat(await process.stdin.toArray());
+  for (const job of jobs) job.bytes = await standardInputFor(job.path);
   beforeBuild?.(jobs, flags);
   process.exitCode = (await build(jobs, flags)).reduce((worst, { exitCode }) => Math.max(worst, exitCode), 0);
 }

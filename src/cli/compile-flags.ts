@@ -17,7 +17,7 @@ import type { Scalar } from '../ir/values.js';
 import { findTarget, loadConfig, loadedConfig } from '../node/config.js';
 import { includeFrom } from '../node/includes.js';
 import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
-import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
+import { each, type Pair, pair, refuse, scalarFrom, scalars, storedAs, truth } from './arguments.js';
 
 /** The flags that map directly to an option of the same name. */
 const PLAIN = [
@@ -46,8 +46,6 @@ export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number
   debugNames?: boolean;
   D?: Pair<string | undefined>[];
   I?: string[];
-  /** The short name of `--entry-point`. */
-  entry?: string;
   spec?: Pair<Scalar>[];
   uniform?: Pair<Scalar[]>[];
   capability?: Pair<boolean>[];
@@ -73,7 +71,7 @@ export function addCompileFlags(
     .option('-D <name[=value]>', 'define a macro, or a condition of WESL', each(pair((value) => value)))
     .option('-I <folder>', 'look for included files here', each(String))
     .option('--entry-point <name>', 'the entry point, if WGSL or SPIR-V has several')
-    .addOption(new Option('--entry <name>').hideHelp())
+    .addOption(storedAs('entryPoint', new Option('--entry <name>').hideHelp()))
     .option('--exports <names>', "compile these functions, or 'all', as a library", each(String))
     .option('--spec <id=value>', 'fix a specialization constant or an override, by id or name', each(specialization))
     .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
@@ -132,7 +130,6 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     defines: Object.fromEntries((flags.D ?? []).map(([name, value = '1']) => [name, value])),
     include: includeFrom(flags.I ?? []),
     optimize: flags.O !== '0',
-    entryPoint: flags.entryPoint ?? flags.entry,
     exports: exports?.includes('all') ? 'all' : exports,
     specialization: flags.spec && Object.fromEntries(flags.spec),
     uniforms: flags.uniform && Object.fromEntries(flags.uniform),

@@ -2,8 +2,10 @@
 import { OptionError } from '../driver/options.js';
 import { extensionOf, makeFolderFor } from '../node/files.js';
 import { refuse, wholeNumber } from './arguments.js';
-import { type CpuFlags, writeOutputs } from './cpu-shader.js';
+import { writeOutputs } from './cpu-outputs.js';
+import type { CpuFlags } from './cpu-shader.js';
 import type { Progress } from './report.js';
+import { STANDARD_STREAM } from './streams.js';
 import type { ValueTraceFlags } from './value-trace.js';
 
 export interface FrameFlags extends CpuFlags, ValueTraceFlags {
@@ -43,7 +45,7 @@ export function frameFiles({ output, trace, frames = [0] }: FrameFlags, extensio
   const files = frames.map((frame) =>
     output.replace(FRAME_NUMBER, (_, digits = 0) => `${frame}`.padStart(+digits, '0')),
   );
-  if (output === '-') {
+  if (output === STANDARD_STREAM) {
     if (trace) throw new OptionError('the trace goes to standard output, so -o must name a file');
     if (process.stdout.isTTY) throw new OptionError('a PNG is not text: pass the name of a file, or pipe it');
   } else if (!extensions.includes(extensionOf(output)))
@@ -65,10 +67,10 @@ export async function writeFrames(
   try {
     for (const i of frames.keys()) {
       const file = files[i];
-      if (file && file !== '-') makeFolderFor(file);
+      if (file && file !== STANDARD_STREAM) makeFolderFor(file);
       const bytes = await draw(i);
       if (!bytes) continue;
-      if (file !== '-') unwritten.push([file, bytes]);
+      if (file !== STANDARD_STREAM) unwritten.push([file, bytes]);
       // Waiting for the write lets a slow reader pace the frames. A closed pipe ends the rendering.
       else if (await new Promise((resolve) => process.stdout.write(bytes, resolve))) return;
       if (performance.now() - lastWrite >= WRITE_INTERVAL_MS) {

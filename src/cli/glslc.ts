@@ -4,10 +4,10 @@ import { type CompileOptions, LANGUAGES, type Language, OptionError } from '../d
 import type { ResourceKind } from '../interface/resources.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import { GLSLANG_EXTENSIONS } from '../node/files.js';
+import { GLSLANG_EXTENSIONS } from '../node/stages.js';
 import { SPIRV_VERSIONS, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { BindingBase } from '../targets/spirv/passes/shift-bindings.js';
-import { oneDashOption, refuse, wholeNumber } from './arguments.js';
+import { oneDashOption, refuse, storedAs, wholeNumber } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
 
 export interface GlslcFlags {
@@ -64,11 +64,6 @@ const BINDING_RANGES: Record<string, ResourceKind | undefined> = {
 
 /** The stages in which `-finvert-y` negates the position. That of WGSL or SPIR-V is not known before it is read. */
 const INVERTED_STAGES: readonly (Stage | undefined)[] = ['vertex', 'tess_evaluation', 'geometry', undefined];
-
-/** Makes a flag store its value under the name of an option of tepui's own. */
-function storedAs(name: keyof CompileFlags, option: Option): Option {
-  return Object.assign(option, { attributeName: () => name });
-}
 
 /** `separateValues` has joined the optional stage and the number into one argument. */
 function bindingBaseOption(name: string, kind: ResourceKind | undefined): Option {

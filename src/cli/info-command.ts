@@ -12,15 +12,16 @@ import { CAPABILITY_WORDS } from '../features/capability-words.js';
 import { findNeeds } from '../features/needs.js';
 import { findVulkanNeeds } from '../features/vulkan-needs.js';
 import { findTarget, loadedConfig } from '../node/config.js';
-import { readSource, stageOf } from '../node/files.js';
-import { entryPointsOf, prepareSource } from '../node/sources.js';
+import { entryPointsOf } from '../node/sources.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import type { CodeTarget, Target } from '../targets/target.js';
 import { addCompileFlags, addTargetFlag, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { describeError, printDiagnostics, table } from './report.js';
+import { readInput } from './input.js';
+import { reportError, table } from './report.js';
+import { inputName } from './streams.js';
 
 /** The targets that get a column. The `ir` target is left out, since it supports everything. */
 const COLUMNS = [...TARGETS.filter((name) => name !== 'ir'), 'cpu'] as const;
@@ -40,7 +41,7 @@ export function addInfoCommand(program: Command): void {
     .description('list what targets support, or what shaders need and whether each target has it')
     .argument('[files...]');
   addTargetFlag(command, 'only this target', COLUMNS);
-  addCompileFlags(command).action((files: string[], flags: Flags) => {
+  addCompileFlags(command).action(async (files: string[], flags: Flags) => {
     const options = optionsFromFlags(flags);
     const targets = new Map<string, Target>();
     const config = loadedConfig(flags.config);
@@ -53,11 +54,9 @@ export function addInfoCommand(program: Command): void {
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
     for (const file of files) {
       try {
-        for (const text of describeFile(file, flags, targets)) console.log(text);
+        for (const text of await describeFile(file, flags, targets)) console.log(text);
       } catch (error) {
-        const { diagnostics, exitCode } = describeError(error, file);
-        printDiagnostics(diagnostics);
-        process.exitCode = Math.max(exitCode, Number(process.exitCode ?? 0));
+        reportError(error, inputName(file));
       }
     }
   });
@@ -75,15 +74,11 @@ function describeTarget([target, { name, features: capabilities }]: [string, Tar
 }
 
 /** Describes a shader, or each entry point of a WGSL module. */
-function describeFile(file: string, flags: Flags, targets: ReadonlyMap<string, Target>): string[] {
-  const given = { ...optionsFromFlags(flags), capabilities: {}, lower: [] };
-  const prepared = prepareSource(file, readSource(file), given);
-  const { source, ...reading } = prepared;
-  const options = { ...given, ...reading };
-  if (reading.language === 'glsl' && !options.exports) options.stage ??= stageOf(file, `${source}`);
-  const names = entryPointsOf(prepared, options).map(({ name }) => name);
+async function describeFile(file: string, flags: Flags, targets: ReadonlyMap<string, Target>): Promise<string[]> {
+  const { source, options } = await readInput(file, { ...optionsFromFlags(flags), capabilities: {}, lower: [] });
+  const names = entryPointsOf({ source, language: options.language }, options).map(({ name }) => name);
   return (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) =>
-    describeShader(named(source, file), { ...options, entryPoint }, targets),
+    describeShader(named(source, options.fileName), { ...options, entryPoint }, targets),
   );
 }
 

@@ -8,7 +8,7 @@ import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { type CompileResult, check, compile } from '../index.js';
-import { FileError, stageNamedBy, stageOf, stampOf } from '../node/files.js';
+import { FileError, stampOf } from '../node/files.js';
 import { FileCache, includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
 import { type Aspect, fingerprintOf } from '../node/variants/fingerprint.js';
@@ -22,10 +22,9 @@ import { makeRule } from './depfile.js';
 import { applyShaderFlags, formatWords, type GlslcFlags, type Input } from './glslc.js';
 import { preprocessedText } from './preprocessed-text.js';
 import { describeError, ExitCode, type Verdict } from './report.js';
-import { declaredStage, PortableNames } from './shader-file.js';
+import { glslStageOf, PortableNames } from './shader-file.js';
+import { inputName } from './streams.js';
 import { Trace, type TraceFlags } from './trace.js';
-
-export const STANDARD_STREAM = '-';
 
 export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   /** What the build produces: code, the preprocessed text of `-E`, the Make rule of `-M`, or nothing for `check`. */
@@ -84,7 +83,7 @@ export interface Outcome extends Verdict, Omit<VariantResult, 'diagnostics'> {
 }
 
 export function shaderName({ path }: Input): string {
-  return path === STANDARD_STREAM ? '<stdin>' : path;
+  return inputName(path);
 }
 
 export interface Task {
@@ -188,16 +187,8 @@ function produce(given: string | Uint8Array, task: Task, reader: Reader, trace: 
   const { source, ...reading } = prepareSource(path, withVersion(given, flags), options, access);
   Object.assign(options, reading, { entryPoint: job.entryPoint ?? options.entryPoint });
   const glsl = reading.language === 'glsl' && typeof source === 'string' ? { name, text: source } : undefined;
-  if (glsl) {
-    options.stage ??=
-      declaredStage(glsl, options) ??
-      (options.exports
-        ? stageNamedBy(path)
-        : onlyPreprocesses
-          ? (stageNamedBy(path) ?? 'fragment')
-          : stageOf(path, glsl.text));
-  }
-
+  // A shader can be preprocessed without a stage.
+  if (glsl) options.stage = glslStageOf(path, glsl, options, onlyPreprocesses ? 'fragment' : undefined);
   applyShaderFlags(options, flags, glsl !== undefined);
 
   // WGSL states all its locations and bindings, so it needs no partner to agree with.

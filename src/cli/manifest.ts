@@ -7,13 +7,12 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { getOrInsert, mustGet } from '../ir/collections.js';
-import { attempt } from '../node/files.js';
+import { attempt, identityOf } from '../node/files.js';
 import { hashOf } from '../node/variants/fingerprint.js';
 import { variantName } from '../node/variants/matrix.js';
 import { type BuildFlags, type Job, type Outcome, urlOfMap } from './job.js';
 import { type Output, outputsOf } from './outputs.js';
 import { type Content, hasBeenEdited } from './overwriting.js';
-import { identityOf } from './plan.js';
 import type { Built } from './variants.js';
 
 const VERSION = 1;

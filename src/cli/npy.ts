@@ -6,14 +6,12 @@
 import { BOOL, F16, F32, F64, I8, I16, I32, I64, type ScalarType, U8, U16, U32, U64 } from '../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../ir/values.js';
 import { FileError } from '../node/files.js';
+import { MOST_SCALARS } from './buffers.js';
 
 const MAGIC = '\x93NUMPY';
 
 /** The elements start at a multiple of this. */
 const ALIGNMENT = 64;
-
-/** Each scalar becomes a JavaScript value on its way into the buffer, and the heap holds only so many. */
-const MOST_SCALARS = 2 ** 25;
 
 /** The scalar type of each NumPy type code, whose number is the element's size. A complex number is two floats. */
 const DTYPES = new Map<string, ScalarType>(

@@ -1,11 +1,8 @@
 /** `tepui opt`: reads a shader, runs the passes that are named, and prints the IR. */
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { type CompileOptions, OptionError } from '../driver/options.js';
 import { printModule, readModule } from '../library/modules.js';
 import { findPass, passNames, runPass } from '../library/passes.js';
-import { readSource, stageOf } from '../node/files.js';
-import { prepareSource } from '../node/sources.js';
 import { each } from './arguments.js';
 import {
   addCompileFlags,
@@ -14,7 +11,9 @@ import {
   optionsFromFlags,
   targetFromFlags,
 } from './compile-flags.js';
-import { describeError, printDiagnostics } from './report.js';
+import { readInput } from './input.js';
+import { printDiagnostics, reportError } from './report.js';
+import { inputName } from './streams.js';
 
 interface OptFlags extends CompileFlags {
   passes?: string[];
@@ -43,18 +42,13 @@ async function opt(path: string | undefined, flags: OptFlags): Promise<void> {
   if (path === undefined) throw new OptionError('name a file, or - for standard input');
   const names = (flags.passes ?? []).flatMap((list) => list.split(',')).filter(Boolean);
   const passes = names.map((name) => findPass(name.trim(), own));
-  const fileName = path === '-' ? '<stdin>' : path;
   try {
-    const bytes = path === '-' ? await buffer(process.stdin) : undefined;
-    const { source, ...reading } = prepareSource(fileName, readSource(fileName, bytes), options);
-    const stage = flags.stage ?? (reading.language === 'glsl' ? stageOf(fileName, `${source}`) : undefined);
-    const module = readModule(source, { ...options, ...reading, stage, fileName });
+    const input = await readInput(path, options);
+    const module = readModule(input.source, input.options);
     for (const pass of passes) runPass(module, pass, options);
     printDiagnostics(module.warnings);
     process.stdout.write(printModule(module));
   } catch (error) {
-    const { diagnostics, exitCode } = describeError(error, fileName);
-    printDiagnostics(diagnostics);
-    process.exitCode = exitCode;
+    reportError(error, inputName(path));
   }
 }

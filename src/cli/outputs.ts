@@ -1,7 +1,7 @@
 /** The files and streams that a job writes, each with its final content. */
-import { isStream } from '../node/files.js';
-import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome, STANDARD_STREAM } from './job.js';
+import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome } from './job.js';
 import { type Content, withChecksum } from './overwriting.js';
+import { isFilePath } from './streams.js';
 
 export interface Output {
   kind: (typeof OUTPUT_KINDS)[number];
@@ -9,7 +9,7 @@ export interface Output {
   content: Content;
 }
 
-export const isFile = ({ path }: Output): boolean => path !== STANDARD_STREAM && !isStream(path);
+export const isFile = ({ path }: Output): boolean => isFilePath(path);
 
 export function outputsOf(
   job: Pick<Job, 'outputs'>,

@@ -7,7 +7,8 @@
  */
 import { realpathSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { FileError, isShaderName, isSpirv, readBytes, statOf } from '../node/files.js';
+import { FileError, isSpirv, readBytes, statOf } from '../node/files.js';
+import { isShaderName } from '../node/stages.js';
 import { LIMITS } from '../source/limits.js';
 
 export type Content = string | Uint8Array;

@@ -8,28 +8,12 @@ import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 
 type Named = { readonly name: string; readonly requires?: Named };
 
-/** Earlier names of passes, which scripts may still use. */
-const RENAMED = new Map([
-  ['check-es-limits', 'check-support'],
-  ['check-needs', 'check-support'],
-  ['fix-uniforms', 'inline-uniforms'],
-  ['freeze-overrides', 'substitute-overrides'],
-  ['gather-counters', 'lower-atomic-counters'],
-  ['gather-uniforms', 'build-default-uniform-block'],
-  ['lower-in-software', 'lower-special-functions'],
-  ['lower-lane-logic', 'lower-vector-logic'],
-  ['separate-namesakes', 'rename-conflicts'],
-  ['type-comparisons', 'infer-depth-textures'],
-  ['type-memory', 'lower-buffer-layout'],
-]);
-
-/** `own` has the names of the user's passes. */
-export function passNamed(given: string, own: readonly string[]): string {
-  if (own.includes(given)) return given;
-  const name = RENAMED.get(given) ?? given;
+/** Throws unless `given` names a pass. `own` has the names of the user's passes. */
+export function checkPassName(given: string, own: readonly string[]): void {
+  if (own.includes(given)) return;
   const names = ['all', 'front-end', ...own, ...listPasses()];
-  if (names.includes(name)) return name;
-  throw new OptionError(`there is no pass '${given}'. The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
+  if (!names.includes(given))
+    throw new OptionError(`there is no pass '${given}'. The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
 }
 
 /**

@@ -1,23 +1,16 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import { basename, join, parse, relative, resolve } from 'node:path';
 import { OptionError, type TargetName } from '../driver/options.js';
 import { loadedConfig } from '../node/config.js';
-import {
-  entriesOf,
-  extensionOf,
-  isShaderName,
-  isStream,
-  isVertexShaderName,
-  stageNamedBy,
-  statOf,
-} from '../node/files.js';
+import { entriesOf, extensionOf, identityOf, statOf } from '../node/files.js';
 import { partnersAmong } from '../node/pairs.js';
+import { isShaderName, isVertexShaderName, stageNamedBy } from '../node/stages.js';
 import { readVariants } from '../node/variants/matrix.js';
 import { targetFromFlags } from './compile-flags.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
-import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
+import type { BuildFlags, Job } from './job.js';
 import { isOwnText } from './overwriting.js';
+import { isFilePath, STANDARD_STREAM } from './streams.js';
 import { entryPointsAt, isWgslName, sourcesAmong } from './wgsl-files.js';
 
 const TARGET_EXTENSIONS = new Map<string, TargetName>([
@@ -44,18 +37,8 @@ export function targetOf(flags: BuildFlags, writesCode: boolean): string {
   const named = flags.target ?? (writesCode && !flags.V ? byExtension : undefined);
   if (named) return named;
   if (speaksGlslc(flags)) return 'spirv';
-  if (!writesCode || output === STANDARD_STREAM || isStream(output)) return 'wgsl';
+  if (!writesCode || !isFilePath(output)) return 'wgsl';
   throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
-}
-
-/** Returns a key that is the same for all paths to one file, whether or not the file exists yet. */
-export function identityOf(path: string): string {
-  const real = (file: string): string =>
-    statOf(file) || dirname(file) === file ? realpathSync.native(file) : join(real(dirname(file)), basename(file));
-  // A pipe or socket, such as a shell's `/dev/fd/63`, has no real path.
-  const stats = statOf(path);
-  const file = stats?.isFIFO() || stats?.isSocket() ? resolve(path) : real(resolve(path));
-  return ['darwin', 'win32'].includes(process.platform) ? file.toLowerCase() : file;
 }
 
 export interface Plan {
@@ -126,9 +109,7 @@ function jobsFor(input: Input, name: string, flags: BuildFlags): Job[] {
   // In `-o water.frag` or `-o water.frag.spv`, the name says which entry point is meant.
   const stage =
     input.stage ??
-    (output && !(flags.entryPoint ?? flags.entry ?? flags.fentryPoint)
-      ? stageNamedBy(output.replace(/\.spv$/i, ''))
-      : undefined);
+    (output && !(flags.entryPoint ?? flags.fentryPoint) ? stageNamedBy(output.replace(/\.spv$/i, '')) : undefined);
   const splits = product === 'nothing' || (product === 'code' && !output && (outDir || c || S || V));
   const entryPoints = splits ? entryPointsAt({ path: input.path, stage }, flags) : [];
   if (entryPoints.length <= 1) return [jobFor({ ...input, stage: entryPoints[0]?.stage ?? stage }, name, flags)];
@@ -164,12 +145,12 @@ function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
   const writers = new Map<string, string>();
   for (const { path, outputs } of jobs) {
     const { manifest, code = STANDARD_STREAM, reflection = code } = outputs;
-    if (manifest && [code, reflection].some((output) => output === STANDARD_STREAM || isStream(output)))
+    if (manifest && [code, reflection].some((output) => !isFilePath(output)))
       throw new OptionError('--variants writes several files: pass --out-dir');
     if (outputs.code === STANDARD_STREAM && process.stdout.isTTY && isBinary(flags))
       throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
     for (const output of Object.values(outputs)) {
-      if (output === STANDARD_STREAM || isStream(output)) continue;
+      if (!isFilePath(output)) continue;
       const identity = identityOf(output);
       const other = writers.get(identity);
       if (inputs.has(identity)) throw new OptionError(`the output of ${path} would overwrite ${inputs.get(identity)}`);

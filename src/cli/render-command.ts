@@ -8,15 +8,9 @@ import { isShadertoyProject } from '../node/shadertoy/index.js';
 import { cellsOf } from '../reflect/cells.js';
 import type { UniformValue } from '../reflect/uniforms.js';
 import { finiteNumber, refuse } from './arguments.js';
-import {
-  addCpuFlags,
-  bindingsFromFlags,
-  blamingFlags,
-  type CpuShader,
-  openShader,
-  refuseToOverwrite,
-  uniformPlace,
-} from './cpu-shader.js';
+import { bindingsFromFlags, uniformPlace } from './cpu-bindings.js';
+import { refuseToOverwrite } from './cpu-outputs.js';
+import { addCpuFlags, blamingFlags, type CpuShader, openShader } from './cpu-shader.js';
 import { DEFAULT_SIZE, type FrameFlags, frameFiles, framesFrom, writeFrames } from './frames.js';
 import { renderShadertoy } from './render-shadertoy.js';
 import { Progress } from './report.js';
@@ -76,7 +70,7 @@ async function render(path: string, flags: ShadertoyFlags): Promise<void> {
   const files = frameFiles(flags);
   const opened = await openShader(path, 'fragment', flags);
   const given = await bindingsFromFlags(opened, flags);
-  refuseToOverwrite(opened, files);
+  refuseToOverwrite(opened.inputs, files);
   const [width, height] = size;
   await writeFrames(flags, files, new Progress(frames.length), async (i) => {
     const uniforms = { ...frameUniforms(opened, frames[i], { size, time, fps }, given.textures), ...given.uniforms };

@@ -10,7 +10,9 @@ import { type Replacement, readShadertoy } from '../node/shadertoy/index.js';
 import { parseChannel } from '../node/shadertoy/outline.js';
 import type { Pair } from './arguments.js';
 import { optionsFromFlags } from './compile-flags.js';
-import { blamingFlags, engineOptions, refuseToOverwrite, uniformsFromFlags } from './cpu-shader.js';
+import { uniformsFromFlags } from './cpu-bindings.js';
+import { refuseToOverwrite } from './cpu-outputs.js';
+import { blamingFlags, engineOptions } from './cpu-shader.js';
 import { DEFAULT_SIZE, frameFiles, writeFrames } from './frames.js';
 import { npyFrom } from './npy.js';
 import { Progress, printDiagnostics } from './report.js';
@@ -55,7 +57,7 @@ export async function renderShadertoy(path: string, flags: ShadertoyFlags): Prom
   const files = frameFiles(flags, pass === 'image' ? ['png'] : ['png', 'npy']);
   const [toy, inputs] = await openProject(path, flags);
   const uniforms = uniformsFromFlags({ bindings: toy.passes.flatMap(({ reflection }) => reflection.bindings) }, flags);
-  refuseToOverwrite({ inputs }, files);
+  refuseToOverwrite(inputs, files);
   const next = () => ({ ...heldAt(toy.frame, flags), uniforms });
   const progress = new Progress(frames[0] + frames.length);
 

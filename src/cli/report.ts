@@ -2,7 +2,7 @@
 
 import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
-import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { aboutFile, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import { ExtensionError } from '../source/extension-error.js';
 
 /** The exit codes of the process. If there are several errors, the highest code is used. */
@@ -36,15 +36,12 @@ export function describeError(error: unknown, file: string): Verdict {
   // A `CompileError`, or a `ShaderError`.
   const { diagnostics, message = String(error) } = Object(error) as Partial<Verdict & Error>;
   if (diagnostics) return { diagnostics, exitCode: ExitCode.invalidInput };
-  if (error instanceof OptionError)
-    return { diagnostics: [new FileError(file, message).diagnostic], exitCode: ExitCode.wrongCall };
-  if (error instanceof ExtensionError) {
-    const { diagnostic } = new FileError(file, message);
+  const diagnostic = aboutFile(file, message);
+  if (error instanceof OptionError) return { diagnostics: [diagnostic], exitCode: ExitCode.wrongCall };
+  if (error instanceof ExtensionError)
     return { diagnostics: [{ ...diagnostic, hint: usersFrame(error.cause) }], exitCode: ExitCode.invalidInput };
-  }
-  const { diagnostic } = new FileError(file, `internal error: ${message}`);
   return {
-    diagnostics: [{ ...diagnostic, hint: 'Please report it with the shader.' }],
+    diagnostics: [{ ...diagnostic, message: `internal error: ${message}`, hint: 'Please report it with the shader.' }],
     exitCode: ExitCode.internalError,
   };
 }
@@ -56,15 +53,15 @@ function usersFrame(cause: unknown): string | undefined {
   return frames.find((frame) => !frame.includes(own) && !frame.includes('node:'))?.trim();
 }
 
-/** Formats a diagnostic. One about a whole file is printed without a line and column. */
-export function diagnosticText(diagnostic: Diagnostic): string {
-  const { file, line, column, wordOffset } = diagnostic;
-  const text = formatDiagnostic(diagnostic);
-  return line === 0 && column === 0 && wordOffset === undefined ? file + text.slice(`${file}:0:0`.length) : text;
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic));
 }
 
-export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
-  for (const diagnostic of diagnostics) console.error(diagnosticText(diagnostic));
+/** Prints what was thrown while `file` was processed, and raises the exit code to match. */
+export function reportError(error: unknown, file: string): void {
+  const { diagnostics, exitCode } = describeError(error, file);
+  printDiagnostics(diagnostics);
+  process.exitCode = Math.max(exitCode, Number(process.exitCode ?? 0));
 }
 
 /** Lays out rows in aligned columns. Numbers are aligned to the right. */

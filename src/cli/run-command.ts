@@ -2,24 +2,18 @@
 import type { Command } from 'commander';
 import { pointOf } from '../cpu/program.js';
 import { OptionError } from '../driver/options.js';
-import { extensionOf } from '../node/files.js';
+import { extensionOf, makeFolderFor } from '../node/files.js';
 import { pngFrom } from '../node/png.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
-import { bufferAsFile, loadBuffer } from './buffer-files.js';
-import { bufferAsJson, bufferAsText, zeroed } from './buffers.js';
-import {
-  addCpuFlags,
-  bindingNamed,
-  bindingsFromFlags,
-  blamingFlags,
-  type CpuFlags,
-  openShader,
-  refuseToOverwrite,
-  writeOutputs,
-} from './cpu-shader.js';
+import { bufferAsFile, checkOutputOf, loadBuffer } from './buffer-files.js';
+import { bufferAsJson, bufferAsText } from './buffer-text.js';
+import { zeroed } from './buffers.js';
+import { bindingNamed, bindingsFromFlags } from './cpu-bindings.js';
+import { refuseToOverwrite, writeOutputs } from './cpu-outputs.js';
+import { addCpuFlags, blamingFlags, type CpuFlags, openShader } from './cpu-shader.js';
 import type { Content } from './overwriting.js';
-
+import { STANDARD_STREAM } from './streams.js';
 import { addValueTraceFlags, printTrace, type ValueTraceFlags } from './value-trace.js';
 
 interface Flags extends CpuFlags, ValueTraceFlags {
@@ -82,10 +76,17 @@ async function run(path: string, flags: Flags): Promise<void> {
     file,
   }));
   const files = saves.map(({ file }) => file);
-  refuseToOverwrite(opened, files);
-  if (files.includes('-')) throw new OptionError('--save takes a file: what is not saved is printed');
+  refuseToOverwrite(opened.inputs, files);
+  if (files.includes(STANDARD_STREAM)) throw new OptionError('--save takes a file: what is not saved is printed');
   const misnamed = saves.find(({ binding, file }) => 'buffer' in binding === (extensionOf(file) === 'png'));
   if (misnamed) throw new OptionError(`${misnamed.file}: images, and only images, are saved as .png`);
+
+  const shown = bound.filter(
+    (one) => one.used && one.buffer.type === 'storage' && !saves.some(({ binding }) => binding === one),
+  );
+  for (const { binding, file } of saves) if ('buffer' in binding) checkOutputOf(binding, bytesOf(binding), file);
+  if (!flags.trace) for (const block of shown) checkOutputOf(block, bytesOf(block));
+  for (const file of files) makeFolderFor(file);
 
   const buffers = Object.fromEntries(bound.map((block) => [block.name, bytesOf(block)]));
   await printTrace(opened.shader, flags, { ...given, buffers, groups, invocation: flags.trace ?? [] });
@@ -102,9 +103,6 @@ async function run(path: string, flags: Flags): Promise<void> {
   }
   await writeOutputs(outputs);
   if (flags.trace) return;
-  const shown = bound.filter(
-    (one) => one.used && one.buffer.type === 'storage' && !saves.some(({ binding }) => binding === one),
-  );
   if (flags.json)
     console.log(
       `{${shown.map((one) => `${JSON.stringify(one.name)}: ${bufferAsJson(one, bytesOf(one))}`).join(', ')}}`,

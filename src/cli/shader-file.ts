@@ -1,4 +1,4 @@
-/** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
+/** What a command finds out about a shader before compiling it: the names of its files, and its stage. */
 import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import type { CompileOptions } from '../driver/options.js';
 import { glslOptionsForTarget } from '../driver/targets.js';
@@ -6,6 +6,7 @@ import type { GlslSource, IncludeResolver } from '../front/glsl/language/options
 import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import type { Stage } from '../ir/interface.js';
 import { type FileCache, type IncludeObserver, includeFrom } from '../node/includes.js';
+import { stageImpliedBy, stageNamedBy, stageOf } from '../node/stages.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { GLSLC_STAGES } from './glslc.js';
 
@@ -56,7 +57,7 @@ export class PortableNames {
 /**
  * Returns the stage that `#pragma shader_stage` names. The source is preprocessed, since that may be under an `#if`.
  */
-export function declaredStage(source: GlslSource, options: CompileOptions): Stage | undefined {
+function declaredStage(source: GlslSource, options: CompileOptions): Stage | undefined {
   if (!source.text.includes('shader_stage')) return undefined;
   const diagnostics = new Diagnostics();
   const { directives } = preprocess(source, { ...glslOptionsForTarget(options), stage: 'vertex' }, diagnostics);
@@ -69,4 +70,16 @@ export function declaredStage(source: GlslSource, options: CompileOptions): Stag
     declared = stage;
   }
   return declared;
+}
+
+/** Finds the stage of GLSL, which only a library may lack. `fallback` applies if nothing else gives one. */
+export function glslStageOf(
+  path: string,
+  source: GlslSource,
+  options: CompileOptions,
+  fallback?: Stage,
+): Stage | undefined {
+  const stated = options.stage ?? declaredStage(source, options);
+  if (stated || options.exports) return stated ?? stageNamedBy(path);
+  return stageImpliedBy(path, source.text) ?? fallback ?? stageOf(path);
 }

@@ -33,11 +33,11 @@ function itemsInCell(cell: string, format: string): string[] {
 }
 
 /**
- * Returns the items of each line. Items are separated by spaces, and by one of commas, semicolons or tabs. An empty
+ * Yields the items of each line. Items are separated by spaces, and by one of commas, semicolons or tabs. An empty
  * cell inside the table becomes an empty item, since dropping it would shift all later values. So does a blank line in
  * a table of one column, which is how a spreadsheet saves an empty cell there.
  */
-export function itemsByLine(text: string, format = 'txt'): string[][] {
+export function* itemsByLine(text: string, format: string): Generator<string[]> {
   const separator = separatorOf(text, format);
   // Web pages and plotting programs write a typographic minus sign.
   const rows = text
@@ -49,12 +49,17 @@ export function itemsByLine(text: string, format = 'txt'): string[][] {
     });
   const widthOf = (row: string[]): number => row.findLastIndex((cell) => cell !== '') + 1;
   const columns = rows.reduce((most, row) => Math.max(most, widthOf(row)), 0);
-  const lines = rows.map((row) => row.slice(0, columns).flatMap((cell) => itemsInCell(cell, format)));
-  const isColumn = lines.every((items) => items.length <= 1);
+  const itemsOf = (row: string[]): string[] => row.slice(0, columns).flatMap((cell) => itemsInCell(cell, format));
+  const isColumn = rows.every((row) => itemsOf(row).length <= 1);
   const [first, last] = [rows.findIndex(widthOf), rows.findLastIndex(widthOf)];
   const isMargin = (i: number): boolean => i > last || (i < first && format === 'txt');
   const isSpacing = (row: string[]): boolean => row.length === 1 && row[0] === '' && !isColumn;
-  return lines.map((items, i) => (isMargin(i) || isSpacing(rows[i]) ? [] : items));
+  for (const [i, row] of rows.entries()) yield isMargin(i) || isSpacing(row) ? [] : itemsOf(row);
+}
+
+/** The items of a list on the command line. */
+export function itemsIn(text: string): string[] {
+  return [...itemsByLine(text, 'txt')].flat();
 }
 
 const CAUSES: [item: RegExp, cause: string][] = [

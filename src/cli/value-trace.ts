@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { ShaderError, type Trace, type TraceEntry } from '../cpu/index.js';
 import { OptionError } from '../driver/options.js';
+import { jsonScalar } from '../reflect/json.js';
 import { refuse, wholeNumber } from './arguments.js';
 import { blamingFlags } from './cpu-shader.js';
 
@@ -24,7 +25,7 @@ export function addValueTraceFlags(command: Command, axes: string, subject: stri
 
 /** Spells as strings the numbers that JSON cannot hold. */
 function jsonValue(_: string, value: unknown): unknown {
-  return typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
+  return typeof value === 'bigint' || typeof value === 'number' ? jsonScalar(value) : value;
 }
 
 const isSameLine = (a: TraceEntry, b: TraceEntry | undefined): boolean =>

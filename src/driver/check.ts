@@ -7,7 +7,7 @@ import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostic
 import { languageOf } from './language.js';
 import type { CompileOptions, Language } from './options.js';
 import { parseValidModule } from './read-ir.js';
-import { glslStage, isGlsl, named, type ShaderSource, type TextSource } from './sources.js';
+import { glslStage, isText, named, type ShaderSource, type TextSource } from './sources.js';
 import { glslOptionsForTarget } from './targets.js';
 
 type Checker = (source: TextSource, options: CompileOptions, diagnostics: Diagnostics) => void;
@@ -28,7 +28,7 @@ export function checkShader(given: ShaderSource, options: CompileOptions): Diagn
   const source = named(given, options.fileName ?? 'shader');
   const diagnostics = new Diagnostics();
   try {
-    if (isGlsl(source)) CHECKERS[languageOf(source, options.language)](source, options, diagnostics);
+    if (isText(source)) CHECKERS[languageOf(source, options.language)](source, options, diagnostics);
     else if ('words' in source) spirvToIr(source.words, { ...options, fileName: source.name }, diagnostics);
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics;

@@ -3,7 +3,14 @@ import type { CodeTarget } from '../targets/target.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { compileModule, compileModules, keepsInterface } from './compile-module.js';
 import type { CompileOptions } from './options.js';
-import { type FrontEnd, named, type ProgramSources, type ShaderSource, sourcesByStage } from './sources.js';
+import {
+  type FrontEnd,
+  named,
+  type ProgramSources,
+  type ShaderSource,
+  type StageSources,
+  shadersOf,
+} from './sources.js';
 
 export function compileAnyShader<Code>(
   source: ShaderSource,
@@ -17,13 +24,12 @@ export function compileAnyShader<Code>(
 }
 
 export function compileAnyStages<Sources extends ProgramSources, Code>(
-  sources: Sources,
+  stages: StageSources,
   options: CompileOptions,
   frontEnd: FrontEnd,
   target: CodeTarget<Code>,
 ): ProgramResult<Sources, Code> {
-  const stages = sourcesByStage(sources);
-  if (keepsInterface([...stages.values()].flat(), options))
-    return compileModules([...stages], options, frontEnd) as ProgramResult<Sources, Code>;
-  return compileStages(sources, options, frontEnd, target);
+  if (keepsInterface(shadersOf(stages), options))
+    return compileModules(stages, options, frontEnd) as ProgramResult<Sources, Code>;
+  return compileStages(stages, options, frontEnd, target);
 }

@@ -31,7 +31,7 @@ import { type CompileOptions, createContext } from './options.js';
 import { moduleOfThisCopy } from './read-ir.js';
 import {
   type FrontEnd,
-  isGlsl,
+  isText,
   type NamedSource,
   type ProgramSources,
   readStages,
@@ -57,7 +57,7 @@ const TARGET = { ...WGSL_TARGET, frontEnd: { takesBareBuffers: true } };
 
 /** Whether this file compiles these sources, which must be WGSL, or IR that was read from it. */
 export function keepsInterface(sources: readonly NamedSource[], options: CompileOptions): boolean {
-  const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
+  const isWgsl = (source: NamedSource): boolean => isText(source) && languageOf(source, options.language) === 'wgsl';
   const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => isSet(options[name]));
   const fits = sources.every(isWgsl) || (sources.length === 1 && isWholeModule(sources[0], options));
   return isPlain && fits;

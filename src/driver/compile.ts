@@ -6,8 +6,15 @@ import type { Diagnostic } from '../source/diagnostics.js';
 import type { CodeTarget, Context, Emitted } from '../targets/target.js';
 import { legalizeWith } from './legalize.js';
 import { type CompileOptions, createContext, OptionError } from './options.js';
-import type { FrontEndOptions, StageSources } from './sources.js';
-import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
+import {
+  type FrontEnd,
+  type FrontEndOptions,
+  named,
+  type ProgramSources,
+  readStages,
+  type ShaderSource,
+  type StageSources,
+} from './sources.js';
 import { inspectVertexStage } from './vertex-stage.js';
 
 export interface CompiledStage<Code = string> extends Emitted<Code> {
@@ -45,19 +52,19 @@ export function refuseExports({ exports }: CompileOptions): void {
 }
 
 export function compileStages<Sources extends ProgramSources, Code>(
-  sources: Sources,
+  stages: StageSources,
   options: CompileOptions,
   frontEnd: FrontEnd,
   target: CodeTarget<Code>,
 ): ProgramResult<Sources, Code> {
   refuseExports(options);
   const whole = { ...createContext(options, target), program: true, apart: true };
-  const { modules, reflections, context } = legalizeStages([...sourcesByStage(sources)], options, frontEnd, whole);
-  const stages = modules.map((module, i) => [
+  const { modules, reflections, context } = legalizeStages(stages, options, frontEnd, whole);
+  const compiled = modules.map((module, i) => [
     module.stage,
     { ...target.emit(module, context), reflection: reflections[i] },
   ]);
-  return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
+  return { ...Object.fromEntries(compiled), diagnostics: context.diagnostics.list };
 }
 
 /** Reads the stages of a program and legalizes them. `onRead` sees the modules before any pass has run. */

@@ -10,11 +10,11 @@ import { expandIntegerDots } from './expand-integer-dots.js';
 import { languageOf } from './language.js';
 import { selectCode } from './legalize.js';
 import { OptionError } from './options.js';
-import { type FrontEnd, isGlsl, zeroingFor } from './sources.js';
+import { type FrontEnd, isText, zeroingFor } from './sources.js';
 
 export const readWgsl: FrontEnd = (shaders, options, { target, diagnostics, program }) => {
   const [source] = shaders;
-  if (!isGlsl(source) || shaders.length > 1)
+  if (!isText(source) || shaders.length > 1)
     throw new OptionError('a WGSL module must be the only shader of its stage');
   const settings: WgslOptions = {
     stage: options.stage,
@@ -62,7 +62,7 @@ export function frontEndOf(read: FrontEnd): FrontEnd {
     expandIntegerDots(module, context.capabilities);
     checkVulkanFeatures(module, context.capabilities, context);
     const [first] = shaders;
-    const language = isGlsl(first) ? languageOf(first, options.language) : undefined;
+    const language = isText(first) ? languageOf(first, options.language) : undefined;
     // A WGSL text that an earlier stage came from is not added again.
     const own = files.length > start ? files.slice(start) : files;
     module.wording.texts = own

@@ -5,7 +5,7 @@ import { frontEndOf, readSpirv, readWgsl } from './front-ends.js';
 import { languageOf } from './language.js';
 import { type Language, OptionError } from './options.js';
 import { copyModule, readIrText } from './read-ir.js';
-import { type FrontEnd, isGlsl, readGlsl } from './sources.js';
+import { type FrontEnd, isText, readGlsl } from './sources.js';
 
 const TEXT_READERS: Record<Language, FrontEnd> = {
   glsl: (shaders, options, context) => readGlsl(shaders, options, context, VULKAN_EXTENSIONS),
@@ -15,9 +15,9 @@ const TEXT_READERS: Record<Language, FrontEnd> = {
 
 const readByLanguage: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
-  if (isGlsl(first) && shaders.every(isGlsl))
+  if (isText(first) && shaders.every(isText))
     return TEXT_READERS[languageOf(first, options.language)](shaders, options, context);
-  if (isGlsl(first) || shaders.length > 1)
+  if (isText(first) || shaders.length > 1)
     throw new OptionError('a SPIR-V or IR module must be the only shader of its stage');
   return 'module' in first ? copyModule(first.module, options, context) : readSpirv(shaders, options, context);
 };

@@ -9,7 +9,7 @@ import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../targets/target.js';
 import { OptionError } from './options.js';
-import { type FrontEnd, type FrontEndOptions, isGlsl, type TextSource } from './sources.js';
+import { type FrontEnd, type FrontEndOptions, isText, type TextSource } from './sources.js';
 
 export function moduleOfThisCopy(module: Public.Module): Module {
   if (module instanceof Module) return module;
@@ -32,7 +32,7 @@ export function parseValidModule({ name, text }: TextSource, diagnostics: Diagno
 }
 
 export const readIrText: FrontEnd = ([source, ...others], options, context) => {
-  if (!isGlsl(source) || others.length > 0) throw new OptionError('an IR module must be the only shader of its stage');
+  if (!isText(source) || others.length > 0) throw new OptionError('an IR module must be the only shader of its stage');
   const entryPoint = source.entryPoint ?? options.entryPoint;
   return withOptions(parseValidModule(source, context.diagnostics), { ...options, entryPoint }, context);
 };

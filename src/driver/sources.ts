@@ -59,7 +59,7 @@ export interface FrontEnd {
   readonly select?: Selection;
 }
 
-export function isGlsl(source: NamedSource): source is TextSource {
+export function isText(source: NamedSource): source is TextSource {
   return 'text' in source;
 }
 
@@ -89,7 +89,7 @@ export function readGlsl(
   const target = extensionTarget(context);
   const zeroing = zeroingFor(options, context);
   const openLimits = readsDeviceLimits ? [...LIMITS_BY_NAME.keys()] : undefined;
-  if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
+  if (!shaders.every(isText)) throw new OptionError('a source must be GLSL text');
   const stage = glslStage(options);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
@@ -121,10 +121,10 @@ export function readStages(
 ): Module[] {
   const start = context.diagnostics.mark();
   const modules = stages.map(([stage, shaders]) => frontEnd(shaders, { ...options, stage }, context));
-  const isText = stages.map(([, shaders]) => shaders.every(isGlsl));
+  const areTexts = stages.map(([, shaders]) => shaders.every(isText));
   const choices = modules.map(({ apiChoice }, i) => {
     if (apiChoice.evidence > Evidence.openGlHabit) return apiChoice;
-    const peers = modules.filter((_, j) => isText[j] === isText[i]);
+    const peers = modules.filter((_, j) => areTexts[j] === areTexts[i]);
     return peers.reduce((best, other) => betterChoice(best, other.apiChoice), apiChoice);
   });
   if (choices.every(({ api }, i) => api === modules[i].apiChoice.api)) return modules;
@@ -163,4 +163,8 @@ export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[
   }
   if (byStage.size === 0) throw new OptionError('a program needs at least one shader');
   return byStage;
+}
+
+export function shadersOf(stages: StageSources): NamedSource[] {
+  return stages.flatMap(([, shaders]) => shaders);
 }

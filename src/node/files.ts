@@ -1,10 +1,8 @@
-/** Shaders on disk: reading them, and writing what they become. */
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+/** Reads and writes files, with errors that name the file and the cause. */
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { OptionError } from '../driver/options.js';
-import type { Stage } from '../ir/interface.js';
-import type { Diagnostic } from '../source/diagnostics.js';
+import { aboutFile, type Diagnostic } from '../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import { MAGIC } from '../spirv/grammar.js';
 import { replaceFile } from './replace-file.js';
@@ -15,79 +13,12 @@ export class FileError extends Error {
 
   constructor(file: string, message: string, line = 0) {
     super(`${file}${line > 0 ? `:${line}:1` : ''}: error: ${message}`);
-    this.diagnostic = { severity: 'error', message, file, line, column: Math.sign(line), lineText: '' };
+    this.diagnostic = { ...aboutFile(file, message), line, column: Math.sign(line) };
   }
 }
 
-/** The extensions that glslang knows. They are also the short names of the stages in glslc's flags. */
-export const GLSLANG_EXTENSIONS = new Map<string, Stage>([
-  ['vert', 'vertex'],
-  ['frag', 'fragment'],
-  ['comp', 'compute'],
-  ['geom', 'geometry'],
-  ['tesc', 'tess_control'],
-  ['tese', 'tess_evaluation'],
-  ['task', 'task'],
-  ['mesh', 'mesh'],
-  ['rgen', 'ray_generation'],
-  ['rchit', 'closest_hit'],
-  ['rahit', 'any_hit'],
-  ['rmiss', 'miss'],
-  ['rint', 'intersection'],
-  ['rcall', 'callable'],
-]);
-
-const STAGE_EXTENSIONS = new Map<string, Stage>([
-  ...GLSLANG_EXTENSIONS,
-  ['vs', 'vertex'],
-  ['vsh', 'vertex'],
-  ['fs', 'fragment'],
-  ['fsh', 'fragment'],
-]);
-
 export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
-}
-
-/** Returns the extension that names the stage, which is `frag` for both `water.frag` and `water.frag.glsl`. */
-function stageExtensionOf(path: string): string {
-  return extensionOf(path.replace(/\.glsl$/i, ''));
-}
-
-/** Whether the file's extension names a shader stage. */
-export function isShaderName(path: string): boolean {
-  return STAGE_EXTENSIONS.has(stageExtensionOf(path));
-}
-
-export function isVertexShaderName(path: string): boolean {
-  return STAGE_EXTENSIONS.get(stageExtensionOf(path)) === 'vertex';
-}
-
-export function stageNamedBy(path: string): Stage | undefined {
-  return STAGE_EXTENSIONS.get(stageExtensionOf(path));
-}
-
-/** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
-const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
-  [/vert(ex)?\.glsl$/i, 'vertex'],
-  [/frag(ment)?\.glsl$/i, 'fragment'],
-  [/compute\.glsl$/i, 'compute'],
-];
-
-export function stageInWords(path: string): Stage | undefined {
-  return STAGE_WORDS.find(([ending]) => ending.test(path))?.[1];
-}
-
-/** Finds a shader's stage from its file name. Failing that, Shadertoy's `mainImage` makes it a fragment shader. */
-export function stageImpliedBy(path: string, text: string): Stage | undefined {
-  return stageNamedBy(path) ?? (/\bmainImage\b/.test(text) ? 'fragment' : undefined);
-}
-
-export function stageOf(path: string, text = ''): Stage {
-  const stage = stageImpliedBy(path, text);
-  if (!stage)
-    throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage, or --exports for a library`);
-  return stage;
 }
 
 /** Turns what `action` throws into a `FileError`. */
@@ -114,6 +45,16 @@ export function statOf(path: string): Stats | undefined {
 export function stampOf(path: string): string {
   const stats = statOf(path);
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+}
+
+/** Returns a key that is the same for all paths to one file, whether or not the file exists yet. */
+export function identityOf(path: string): string {
+  const real = (file: string): string =>
+    statOf(file) || dirname(file) === file ? realpathSync.native(file) : join(real(dirname(file)), basename(file));
+  // A pipe or socket, such as a shell's `/dev/fd/63`, has no real path.
+  const stats = statOf(path);
+  const file = stats?.isFIFO() || stats?.isSocket() ? resolve(path) : real(resolve(path));
+  return ['darwin', 'win32'].includes(process.platform) ? file.toLowerCase() : file;
 }
 
 /** Lists a folder sorted by name, without hidden files and `node_modules`. A link to a folder is not a folder here. */

@@ -14,10 +14,11 @@ import { named } from '../driver/sources.js';
 import type { CodeFor } from '../driver/targets.js';
 import { type CompileOptions, type CompileResult, compile, type IncludeResolver, type Stage } from '../index.js';
 import { CompileError } from '../source/diagnostics.js';
-import { FileError, readSource, stageImpliedBy, stageInWords } from './files.js';
+import { FileError, readSource } from './files.js';
 import { includeFrom } from './includes.js';
 import { readShadertoy, type ShadertoyFileOptions } from './shadertoy/index.js';
 import { prepareSource } from './sources.js';
+import { stageImpliedBy } from './stages.js';
 
 /** A path from the working folder, or a `file:` URL. */
 export type ShaderPath = string | URL;
@@ -51,7 +52,7 @@ function readShader(path: ShaderPath, options: CompileOptions): [string | Uint8A
   try {
     const { source, ...reading } = prepareSource(fileName, readSource(fileName), options);
     if (reading.language !== 'glsl' || options.stage) return [source, { ...reading, fileName }];
-    return [source, { ...reading, fileName, stage: stageInWords(fileName) ?? stageImpliedBy(fileName, `${source}`) }];
+    return [source, { ...reading, fileName, stage: stageImpliedBy(fileName, `${source}`) }];
   } catch (error) {
     return rethrowForCaller(error);
   }

@@ -2,12 +2,12 @@
  * Decides which imports the plugin compiles. Many projects already import WGSL as text or as a URL, so WGSL is left
  * alone wherever the import or the bundler's settings give it another meaning.
  */
+
+import { languageNamedBy } from '../driver/language.js';
 import { splitId } from './load.js';
 
 /** The default filter for shader files. esbuild runs it as a Go regular expression, so it cannot use lookaround. */
 export const SHADERS = /\.(glsl|w[ge]sl|vert|frag|comp|geom|tesc|tese|vsh?|fsh?|spv)$/i;
-
-const WGSL = /\.w[ge]sl$/i;
 
 /** The query keys that ask a bundler for the file itself. */
 const UNTOUCHED = ['raw', 'url'];
@@ -29,7 +29,7 @@ export class Claims {
   includes(id: string): boolean {
     const [path, query] = splitId(id);
     if (id.startsWith('\0') || path.search(this.files ?? SHADERS) < 0) return false;
-    if (!WGSL.test(path)) return !UNTOUCHED.some((key) => query.has(key));
+    if (languageNamedBy(path) !== 'wgsl') return !UNTOUCHED.some((key) => query.has(key));
     return !UNTOUCHED_WGSL.some((key) => query.has(key)) && (this.files !== undefined || !this.hasOtherLoader(path));
   }
 }

@@ -4,7 +4,7 @@ import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type 
 import { checkOptions } from '../driver/option-checks.js';
 import { findTarget, loadConfig } from '../node/config.js';
 import type { Permission } from '../node/includes.js';
-import { formatDiagnostic } from '../source/diagnostics.js';
+import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
 import { ModuleCache } from './cache.js';
 import { Claims, hasWebpackRule, SHADERS } from './claims.js';
@@ -13,14 +13,34 @@ import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } 
 export type { VariantMatrix } from '../node/variants/matrix.js';
 export type { PluginOptions };
 
-/** Converts a diagnostic's location for a bundler, which counts columns from 0. */
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+/** Converts a diagnostic's location for a bundler, which counts columns from 0 and needs a line for a whole file too. */
 function locationOf({ file, line, column }: Location): { file: string; line: number; column: number } {
-  return { file: resolve(file), line, column: column - 1 };
+  return { file: resolve(file), line: Math.max(line, 1), column: Math.max(column - 1, 0) };
+}
+
+/** esbuild also shows the line, and counts its columns in bytes. */
+function remarkForEsbuild(remark: Location & { message: string }) {
+  const { message, lineText } = remark;
+  const place = locationOf(remark);
+  return {
+    text: message,
+    location: { ...place, column: Buffer.byteLength(lineText.slice(0, place.column)), lineText },
+  };
+}
+
+function messageForEsbuild(diagnostic: Diagnostic) {
+  const { hint, notes = [] } = diagnostic;
+  return {
+    ...remarkForEsbuild(diagnostic),
+    notes: [...(hint ? [{ text: hint }] : []), ...notes.map(remarkForEsbuild)],
+  };
 }
 
 function resultOf(context: { warn(message: string): void }, { code, diagnostics, paths }: Loaded) {
   if (code === undefined) {
-    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    const errors = diagnostics.filter(isError);
     // Vite opens the file at `loc` and quotes it. A `#line` can name any file, so only one that was read is passed on.
     const loc = locationOf(errors[0]);
     const origin = paths.get(loc.file) ? { id: loc.file, loc } : {};
@@ -129,21 +149,8 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
           async ({ path, suffix, with: attributes }) => {
             if (attributes?.type || !isShader(path + suffix)) return undefined;
             const { code, diagnostics, paths } = await load(path + suffix);
-            const [errors, warnings] = [true, false].map((isError) =>
-              diagnostics
-                .filter(({ severity }) => (severity === 'error') === isError)
-                .map((diagnostic) => ({
-                  text: diagnostic.message,
-                  location: { ...locationOf(diagnostic), lineText: diagnostic.lineText },
-                  notes: [
-                    ...(diagnostic.hint ? [{ text: diagnostic.hint }] : []),
-                    ...(diagnostic.notes ?? []).map((note) => ({
-                      text: note.message,
-                      location: { ...locationOf(note), lineText: note.lineText },
-                    })),
-                  ],
-                })),
-            );
+            const errors = diagnostics.filter(isError).map(messageForEsbuild);
+            const warnings = diagnostics.filter((one) => !isError(one)).map(messageForEsbuild);
             return { contents: code ?? '', errors, warnings, watchFiles: [...paths.keys()] };
           },
         );

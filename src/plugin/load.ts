@@ -18,7 +18,7 @@ import { findTarget, loadedConfig } from '../node/config.js';
 import { FileError, readText, stampOf, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
 import { readVariants, type Variant, type VariantMatrix, variantsOf } from '../node/variants/matrix.js';
-import { CompileError, type Diagnostic } from '../source/diagnostics.js';
+import { aboutFile, CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { ExtensionError } from '../source/extension-error.js';
 import type { UserTarget } from '../targets/target.js';
 import { ShaderFile } from './compile-file.js';
@@ -154,13 +154,6 @@ function writeTypes(path: string, types: string): void {
   if (old !== types && old.startsWith(TYPES_HEADING)) writeOutput(path, types);
 }
 
-/** Builds a diagnostic about a whole file, and not about a line in it. */
-function aboutFile(path: string, severity: Diagnostic['severity'], error: Error): Diagnostic {
-  const { file, message } =
-    error instanceof FileError ? error.diagnostic : { file: nameOf(path), message: error.message };
-  return { severity, message, file, line: 1, column: 1, lineText: '' };
-}
-
 export function loadModule(id: string, options: PluginOptions, mayRead?: Permission): Loaded {
   const [path, query] = splitId(id);
   const overrides = overridesIn(query, options);
@@ -181,10 +174,11 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
     }
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
-    else if (error instanceof FileError || error instanceof OptionError || error instanceof ExtensionError)
+    else if (error instanceof FileError || error instanceof OptionError || error instanceof ExtensionError) {
+      const diagnostic = error instanceof FileError ? error.diagnostic : aboutFile(nameOf(path), error.message);
       // Failing to write the types is only a warning, since the build does not need them.
-      loaded.diagnostics.push(aboutFile(path, loaded.code ? 'warning' : 'error', error));
-    else throw error;
+      loaded.diagnostics.push({ ...diagnostic, severity: loaded.code ? 'warning' : 'error' });
+    } else throw error;
   }
   return loaded;
 }

@@ -5,19 +5,11 @@ import { type CompileOptions, OptionError, type VertexShader } from '../driver/o
 import { named } from '../driver/sources.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
-import {
-  entriesOf,
-  FileError,
-  isVertexShaderName,
-  readSource,
-  stageInWords,
-  stageOf,
-  stampOf,
-  statOf,
-} from '../node/files.js';
+import { entriesOf, FileError, readSource, stampOf, statOf } from '../node/files.js';
 import { FileCache, includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
 import { type Prepared, prepareSource } from '../node/sources.js';
+import { isVertexShaderName, stageImpliedBy } from '../node/stages.js';
 
 /** Names a file relative to the working folder, so that messages and source maps reveal no absolute paths. */
 export function nameOf(path: string): string {
@@ -33,10 +25,7 @@ function partnerBeside(fragment: string): string | undefined {
   let listing = listings.get(folder);
   if (!listing || listing.changed !== changed) {
     const paths = entriesOf(folder).flatMap(({ path, isFolder }) => (isFolder ? [] : [path]));
-    const partnerOf = partnersAmong(
-      paths.filter((path) => isVertexShaderName(path) || stageInWords(path) === 'vertex'),
-    );
-    listing = { changed, partnerOf };
+    listing = { changed, partnerOf: partnersAmong(paths.filter(isVertexShaderName)) };
     listings.set(folder, listing);
   }
   return listing.partnerOf(fragment);
@@ -86,13 +75,11 @@ export class ShaderFiles {
     const access = { observe: this.observe, mayRead: this.mayRead, nameOf };
     const prepared = prepareSource(name, this.cache.readSource(name), options, access);
     if (prepared.language !== 'glsl' || options.exports) return { ...prepared, stage: options.stage };
-    try {
-      return { ...prepared, stage: options.stage ?? stageInWords(path) ?? stageOf(name, `${prepared.source}`) };
-    } catch (error) {
-      if (!(error instanceof OptionError)) throw error;
-      if (!/\bvoid\s+main\s*\(/.test(`${prepared.source}`)) return { ...prepared, stage: undefined, isLibrary: true };
+    const text = `${prepared.source}`;
+    const stage = options.stage ?? stageImpliedBy(name, text);
+    if (!stage && /\bvoid\s+main\s*\(/.test(text))
       throw new OptionError('its name does not say its stage: end it in .vert, .frag or .comp, or add ?stage=fragment');
-    }
+    return { ...prepared, stage, isLibrary: !stage };
   }
 
   /** Reads a file as it is, without linking WESL. */

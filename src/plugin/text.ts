@@ -1,4 +1,6 @@
 /** The target `text`: an import gives a shader's own text with its includes, and nothing is compiled. */
+
+import { languageNamedBy } from '../driver/language.js';
 import { type CompileOptions, OptionError } from '../driver/options.js';
 import { distinct, licencesIn } from '../source/comments.js';
 import type { ShaderFiles } from './shader-files.js';
@@ -22,7 +24,7 @@ function macroLines(defines: TextOptions['defines'] = {}): string[] {
 
 export function loadText(path: string, options: TextOptions, files: ShaderFiles): string {
   const source = files.readText(path);
-  const language = options.language ?? (/\.w[ge]sl$/i.test(path) ? 'wgsl' : 'glsl');
+  const language = options.language ?? (languageNamedBy(path) === 'wgsl' ? 'wgsl' : 'glsl');
   if (language === 'ir') throw new OptionError("the target 'text' takes GLSL or WGSL");
   const [version, text] = splitVersion(resolveIncludes(source, files.resolver(), language));
   const macros = language === 'glsl' ? macroLines(options.defines) : [];

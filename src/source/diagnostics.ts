@@ -107,11 +107,16 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
 /** `file:line:column: error: message`, then the line and a caret. In SPIR-V the word offset follows the message. */
 function formatRemark(remark: Location & { message: string }, severity: string, hint?: string): string {
   const { file, line, column, wordOffset, message, lineText } = remark;
-  const place = wordOffset !== undefined && line === 0 ? file : `${file}:${line}:${column}`;
+  const place = line === 0 && (column === 0 || wordOffset !== undefined) ? file : `${file}:${line}:${column}`;
   const heading = `${place}: ${severity}: ${message}${wordOffset === undefined ? '' : ` (at word ${wordOffset})`}`;
   if (lineText === '') return hint ? `${heading}\n  ${hint}` : heading;
   const start = Math.max(0, column - 1 - CONTEXT);
   const shown = lineText.slice(start, column + CONTEXT).replace(/[^\P{Cc}\t]/gu, '\uFFFD');
   const indent = shown.slice(0, column - 1 - start).replace(/[^\t]/gu, ' ');
   return `${heading}\n${shown}\n${indent}^${hint ? ` ${hint}` : ''}`;
+}
+
+/** Makes a diagnostic that is about a whole file. */
+export function aboutFile(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
+  return { severity, message, file, line: 0, column: 0, lineText: '' };
 }

@@ -5,7 +5,14 @@
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from '../driver/compile.js';
 import { checkOptions, OptionError, type OptionTable, without } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
-import { type FrontEnd, type NamedSource, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
+import {
+  type FrontEnd,
+  type NamedSource,
+  named,
+  type ProgramSources,
+  shadersOf,
+  sourcesByStage,
+} from '../driver/sources.js';
 import type { CodeTarget } from '../targets/target.js';
 
 /** Passes and rules are left out, because such a file does not share its IR with `tepui/ir`. */
@@ -48,8 +55,9 @@ export function translator<Source extends string | Uint32Array | Uint8Array>(rou
       return (route.compileShader ?? compileShader)(source, options, frontEnd, target(options));
     },
     compileProgram(sources, given = {}) {
-      const options = optionsFor('compileProgram', [...sourcesByStage(sources).values()].flat(), given);
-      return (route.compileStages ?? compileStages)(sources, options, frontEnd, target(options));
+      const stages = [...sourcesByStage(sources)];
+      const options = optionsFor('compileProgram', shadersOf(stages), given);
+      return (route.compileStages ?? compileStages)(stages, options, frontEnd, target(options));
     },
   };
 }

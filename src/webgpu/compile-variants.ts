@@ -4,7 +4,7 @@
  */
 import { compileStages } from '../driver/compile.js';
 import type { CompileOptions } from '../driver/options.js';
-import { type FrontEnd, type ProgramSources, readGlsl } from '../driver/sources.js';
+import { type FrontEnd, type ProgramSources, readGlsl, sourcesByStage } from '../driver/sources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -40,7 +40,12 @@ function pointBuiltinOf(module: Module): Variable | undefined {
 }
 
 function compileWith(sources: Sources, options: CompileOptions, frontEnd: FrontEnd): Variants {
-  const { diagnostics, ...stages } = compileStages<Sources, string>(sources, options, frontEnd, TARGET);
+  const { diagnostics, ...stages } = compileStages<Sources, string>(
+    [...sourcesByStage(sources)],
+    options,
+    frontEnd,
+    TARGET,
+  );
   return { shaders: Object.values(stages), diagnostics };
 }
 

@@ -105,3 +105,16 @@ describe('--save', () => {
     expect((await run(FLOATS, 'a.txt', '1 2', '--save B=b.tsv')).read('b.tsv')).toBe('1.0\n2.0\n');
   });
 });
+
+describe('a saved buffer', () => {
+  it.each(['', '--json', '--save B=b.csv', '--save B=b.npy'])('of too many scalars is refused by %j', async (flags) => {
+    const source = '#version 450\nbuffer B { vec4 v[]; }; void main() { v[0]++; }';
+    const { status, stderr } = await tepui(`run a.comp --buffer B=zeros:${2 ** 22 + 1} ${flags}`, { 'a.comp': source });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('--save B=FILE.bin')]);
+  });
+
+  it('gets its folder', async () => {
+    const { read } = await run(FLOATS, 'a.txt', '1 2', '--save B=new/b.txt');
+    expect(read('new/b.txt')).toBe('1.0\n2.0\n');
+  });
+});

@@ -299,11 +299,6 @@ describe('looking inside', () => {
     expect((await tepui('compile a.frag -O0 --print-after simplify', files)).stderr).toContain('simplify does not run');
   });
 
-  it('takes the earlier name of a pass', async () => {
-    const { stderr } = await tepui('compile a.frag --print-after gather-uniforms', files);
-    expect(stderr).toContain('// a.frag after build-default-uniform-block');
-  });
-
   it('counts instructions for each pass', async () => {
     const { stderr } = await tepui('compile a.frag --stats', files);
     expect(stderr).toMatch(/^ {2}eliminate-dead-code +\d+ +-\d+ +\d+\.\d\d$/m);

@@ -1,6 +1,6 @@
 /** `tepui opt`, IR text as an input, and `--config`. */
 import { resolve } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { shader, tepui } from './call.js';
 
 const WAVE = shader('color = wave(gl_FragCoord);', 'vec4 wave(vec4 x) { return sin(x); }');
@@ -19,6 +19,22 @@ it('runs the passes that are named, and prints text that compiles', async () => 
     status: 2,
     stderr: expect.stringContaining("did you mean 'simplify'"),
   });
+});
+
+it('reads a library, which has no stage', async () => {
+  const { stdout } = await tepui('opt a.glsl --exports f', { 'a.glsl': 'float f(float x) { return sin(x); }' });
+  expect(stdout).toContain('= sin');
+});
+
+it.each([
+  ['opt', 'stage fragment'],
+  ['info', '<stdin>: fragment shader'],
+  ['compile', '@fragment'],
+])('%s reads standard input, and the stage that it declares', async (command, expected) => {
+  const text = shader('color = vec4(1);', '#pragma shader_stage(fragment)');
+  const reading = vi.spyOn(process.stdin, 'toArray').mockResolvedValue([Buffer.from(text)]);
+  onTestFinished(() => reading.mockRestore());
+  expect((await tepui(`${command} -`)).stdout).toContain(expected);
 });
 
 it("loads a config's rules and passes, and lists it as a dependency", async () => {

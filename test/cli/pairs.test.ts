@@ -10,6 +10,12 @@ layout(binding = 0) uniform Camera { vec4 p; }; void main() { gl_Position = p; }
 const FRAGMENT = `#version 420
 uniform vec2 tint; in vec2 ${NAMES.slice(3)}; out vec2 color; void main() { color = tint + ${NAMES.slice(3).join('+')}; }`;
 
+it('pairs shaders whose names end in the words for their stages', async () => {
+  const files = { 'vertex.glsl': VERTEX, 'fragment.glsl': FRAGMENT, 'varyings.h': `out vec2 ${NAMES};` };
+  const { read } = await tepui('compile vertex.glsl fragment.glsl --out-dir out --reflect', files);
+  expect(JSON.parse(read('out/fragment.wgsl.json')).bindings).toMatchObject([{ kind: 'uniforms', binding: 1 }]);
+});
+
 it.each([
   ['wgsl', 'mesh.vert', 'mesh.frag', 'sky.vert'],
   ['spirv', 'mesh.vert', 'mesh.frag', 'sky.vert'],

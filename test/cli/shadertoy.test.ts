@@ -3,13 +3,8 @@ import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
 import { readNpy } from '../../src/cli/npy.js';
 import { loadShadertoyFile } from '../../src/node/index.js';
+import { JPEG } from '../support/pictures.js';
 import { folderWith, tepui } from './call.js';
-
-/** 8 by 16 pixels, white above black. */
-const JPEG = Buffer.from(
-  '/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQH/wAALCAAQAAgBAREA/8QAJwABAQAAAAAAAAAAAAAAAAAACgsQAQAAAAAAAAAAAAAAAAAAAAD/2gAIAQEAAD8AfwgEP//Z',
-  'base64',
-);
 
 const main = (color: string) => `void mainImage(out vec4 c, vec2 p) {\n  c = ${color};\n}`;
 const HERE = 'texture(iChannel0, p / iResolution.xy)';

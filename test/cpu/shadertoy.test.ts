@@ -149,7 +149,7 @@ describe('code', () => {
   it.each<[Partial<ShadertoyProject>, string]>([
     [{ common: '\nfloat x = y;' }, 'Common:2:11: error'],
     [{ common: '\n\n', bufferC: { ...pass('y'), fileName: 'c.glsl' } }, 'c.glsl:2:7: error'],
-    [{ bufferA: 'float x;' }, 'Buffer A:0:0: error'],
+    [{ bufferA: 'float x;' }, 'Buffer A: error'],
     [{ image: pass(fetch(1), null) }, 'iChannel1 is used, but not given'],
     [{ image: pass('p.xyxy', 'bufferE' as Channel) }, 'iChannel0 of Image must be one of'],
     [{ image: pass('p.xyxy', { faces: [] }) }, 'six square faces'],

@@ -10,7 +10,7 @@ import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { InvalidIr, validate } from '../../src/ir/validate.js';
-import { isShaderName, stageNamedBy, stageOf } from '../../src/node/files.js';
+import { isShaderName, stageNamedBy, stageOf } from '../../src/node/stages.js';
 import type { Backend } from '../../src/shader-test/backend.js';
 import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
 import { runTest } from '../../src/shader-test/run.js';
@@ -155,7 +155,7 @@ export type Outcome = 'refused' | 'taken' | { code: string | Uint32Array };
 
 function compileShader(text: string, options: CompileOptions): Outcome {
   const afterPass: typeof checkEachPass = (name, module) => {
-    if (name === 'front-end' || name === 'check-needs') checkEachPass(name, module);
+    if (name === 'front-end' || name === 'check-support') checkEachPass(name, module);
   };
   return compile(text, { ...options, include, afterPass });
 }

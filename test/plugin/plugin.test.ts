@@ -258,3 +258,11 @@ describe('WGSL', () => {
     expect(page).toEqual({ text: 'a part of some shader' });
   });
 });
+
+it.each([
+  ['a.frag', '\n/* é€ */ oops', { line: 2, column: 12 }],
+  ['a.spv', 'no SPIR-V', { line: 1, column: 0 }],
+])("gives esbuild the place of an error in %s, in esbuild's units", async (name, text, location) => {
+  const options = { entryPoints: [project({ [name]: text })], write: false, plugins: [tepui.esbuild()] };
+  await expect(build({ ...options, logLevel: 'silent' })).rejects.toMatchObject({ errors: [{ location }] });
+});

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { type CompileOptions, compile } from '../../src/index.js';
-import { stageOf } from '../../src/node/files.js';
+import { stageOf } from '../../src/node/stages.js';
 import { wgslErrors } from '../support/dawn.js';
 import { checkEachPass } from '../support/run-ir.js';
 

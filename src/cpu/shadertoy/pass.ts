@@ -8,7 +8,7 @@ import { walkModule } from '../../ir/walk.js';
 import { blocksWith } from '../../reflect/lookup.js';
 import type { Reflection } from '../../reflect/reflection.js';
 import type { UniformValue } from '../../reflect/uniforms.js';
-import { CompileError, type Diagnostic } from '../../source/diagnostics.js';
+import { aboutFile, CompileError, type Diagnostic } from '../../source/diagnostics.js';
 import { INTERPRETER_TARGET } from '../../targets/interpreter/index.js';
 import { withFields } from '../arguments.js';
 import type { Bindings, TextureData } from '../bindings.js';
@@ -52,11 +52,6 @@ function hasDiscard(module: Module): boolean {
     found ||= op === Op.discard;
   });
   return found;
-}
-
-/** Makes a diagnostic that is about a whole file. */
-export function aboutFile(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
-  return { severity, message, file, line: 0, column: 0, lineText: '' };
 }
 
 /** The author cannot see the preamble, so what is reported there, such as a missing `mainImage`, goes to the pass. */

@@ -1,5 +1,4 @@
 /** Reads a Shadertoy project from files, with its media. Nothing is ever downloaded. */
-import { aboutFile } from '../../cpu/shadertoy/pass.js';
 import {
   BUFFER_NAMES,
   CHANNEL_COUNT,
@@ -14,7 +13,7 @@ import {
 } from '../../cpu/shadertoy/project.js';
 import { OptionError } from '../../driver/option-checks.js';
 import { getOrInsert } from '../../ir/collections.js';
-import { CompileError, type Diagnostic } from '../../source/diagnostics.js';
+import { aboutFile, CompileError, type Diagnostic } from '../../source/diagnostics.js';
 import { extensionOf, statOf } from '../files.js';
 import { outlineOfFolder } from './folder.js';
 import { readMedia } from './media.js';

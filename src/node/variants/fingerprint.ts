@@ -5,7 +5,7 @@
  */
 import { languageOf } from '../../driver/language.js';
 import type { CompileOptions } from '../../driver/options.js';
-import { glslStage, isGlsl, type NamedSource, type TextSource } from '../../driver/sources.js';
+import { glslStage, isText, type NamedSource, type TextSource } from '../../driver/sources.js';
 import { glslOptionsForTarget } from '../../driver/targets.js';
 import { DEFINES_FILE } from '../../front/glsl/preprocess/definitions.js';
 import { preprocess } from '../../front/glsl/preprocess/preprocess.js';
@@ -74,7 +74,7 @@ function readLinked({ text }: TextSource, { origins }: CompileOptions): Reading 
 
 function hashShader(source: NamedSource, options: CompileOptions, api: Api): string {
   const constants = Object.entries(options.specialization ?? {});
-  if (!isGlsl(source)) return constants.join();
+  if (!isText(source)) return constants.join();
   // A dialect fixes the API, so the fingerprint for Vulkan has already said all.
   if (api === 'opengl' && options.dialect && hasVersion(source)) return '';
   const { code, rest } =

@@ -4,7 +4,7 @@ import { compileShader } from '../../../src/driver/compile.js';
 import { readGlsl } from '../../../src/driver/sources.js';
 import { codeTargetFor } from '../../../src/driver/targets.js';
 import { type CompileOptions, compile, compileProgram, type Stage } from '../../../src/index.js';
-import { stageNamedBy } from '../../../src/node/files.js';
+import { stageNamedBy } from '../../../src/node/stages.js';
 import { Spv } from '../../../src/spirv/enums.generated.js';
 import { Decoded } from '../../targets/spirv/decode.js';
 import { assemble } from '../spirv/assemble.js';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, type Stage } from '../../../src/index.js';
-import { isShaderName, stageOf } from '../../../src/node/files.js';
+import { isShaderName, stageOf } from '../../../src/node/stages.js';
 import { randomProgram } from '../../support/random-program.js';
 import { irToSpirv } from '../../support/run-ir.js';
 import { VULKAN_FOLDERS } from '../../support/vulkan-folders.js';
