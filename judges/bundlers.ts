@@ -118,23 +118,39 @@ function runBundle() {
   return page.built as Required<typeof page>['built'];
 }
 
-async function until(what: string, holds: () => unknown): Promise<void> {
-  for (const start = Date.now(); !holds(); await sleep(50)) assert(Date.now() - start < PATIENCE / 3, `never ${what}`);
+/**
+ * Makes a change, and waits for its effect. A bundler does not say when its watcher has started, and may miss a change
+ * that comes earlier. So the change is repeated, at intervals that double so that a slow build gets to finish.
+ */
+async function changeUntil(what: string, change: () => void, effect: Promise<unknown>): Promise<void> {
+  const seen = effect.then(() => true);
+  for (let interval = 2000; interval < PATIENCE; interval *= 2) {
+    change();
+    const timer = new AbortController();
+    const late = sleep(interval, false, { signal: timer.signal });
+    if (await Promise.race([seen, late]).finally(() => timer.abort())) return;
+  }
+  assert.fail(`never ${what}`);
+}
+
+/** A deletion can be repeated only after the file is back. */
+function deletePalette(): void {
+  if (!fs.existsSync('src/palette.glsl')) write('src/palette.glsl', palette('0.5'));
+  fs.rmSync('src/palette.glsl');
 }
 
 async function checkWatching(bundler: Bundler): Promise<void> {
-  let last: { errors?: string } | undefined;
-  write('src/palette.glsl', MISTAKE);
-  const stop = await bundler(true, (errors) => {
-    last = { errors };
-  });
-  const after = async (change: () => void, what: string, holds: (errors?: string) => unknown): Promise<void> => {
-    // A watcher needs a moment to start on the files of the last build.
-    await sleep(700);
-    last = undefined;
-    change();
-    await until(what, () => last && holds(last.errors));
+  // A build's output is read when it has just ended, and so never while the next one writes it.
+  let onBuilt: Listener = () => {};
+  const after = (change: () => void, what: string, holds: (errors?: string) => unknown): Promise<void> => {
+    const built = new Promise<void>((done) => {
+      onBuilt = (errors) => void (holds(errors) && done());
+    });
+    return changeUntil(what, change, built);
   };
+  const writeMistake = (): void => void write('src/palette.glsl', MISTAKE);
+  const failed = after(writeMistake, 'failed', (errors) => errors);
+  const stop = await bundler(true, (errors) => onBuilt(errors));
   const save = (depth: string) =>
     after(
       () => write('src/palette.glsl', palette(depth)),
@@ -142,14 +158,10 @@ async function checkWatching(bundler: Bundler): Promise<void> {
       (errors) => !errors && runBundle().water.code.includes(depth),
     );
   try {
-    await until('failed', () => last?.errors);
+    await failed;
     await save('0.625');
     await save('0.375');
-    await after(
-      () => fs.rmSync('src/palette.glsl'),
-      'missed the include',
-      (errors) => errors?.includes('palette.glsl'),
-    );
+    await after(deletePalette, 'missed the include', (errors) => errors?.includes('palette.glsl'));
     await save('0.875');
     await after(
       () => write('src/haze.wesl', HAZE.replace('0.125', '0.4375')),
@@ -282,9 +294,9 @@ async function withServer(html: string, action: (page: Page, origin: string) => 
   }
 }
 
-async function saveAndSee(page: Page, depth: string): Promise<void> {
-  write('src/palette.glsl', palette(depth));
-  await page.waitForFunction(`globalThis.built?.water.code.includes('${depth}')`);
+function saveAndSee(page: Page, depth: string): Promise<void> {
+  const shown = page.waitForFunction(`globalThis.built?.water.code.includes('${depth}')`);
+  return changeUntil(`showed ${depth}`, () => write('src/palette.glsl', palette(depth)), shown);
 }
 
 await score.check("Vite's server shows errors in its overlay, and reloads", () => {
@@ -294,11 +306,11 @@ await score.check("Vite's server shows errors in its overlay, and reloads", () =
     assert.match(await overlay.locator('.file').innerText(), /src\/palette\.glsl:5:24$/);
     assert.match(await overlay.locator('.message').innerText(), MISTAKE_MESSAGE);
     await saveAndSee(page, '0.625');
-    fs.rmSync('src/palette.glsl');
+    await changeUntil('missed the include', deletePalette, overlay.locator('.message').waitFor());
     assert.match(await overlay.locator('.message').innerText(), /src\/water\.frag:4:.*palette\.glsl/);
     await saveAndSee(page, '0.375');
-    write('src/haze.wesl', HAZE.replace('0.125', '0.4375'));
-    await page.waitForFunction("globalThis.built?.sky.code.includes('0.4375')");
+    const shown = page.waitForFunction("globalThis.built?.sky.code.includes('0.4375')");
+    await changeUntil('showed the WESL', () => write('src/haze.wesl', HAZE.replace('0.125', '0.4375')), shown);
   });
 });
 

@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { inflateSync } from 'node:zlib';
 import type { Page } from 'playwright-core';
 import { build, createServer } from 'vite';
 import { pack } from '../playground/link.js';
@@ -95,13 +96,19 @@ async function openAnew(link: string): Promise<void> {
   await compiled();
 }
 
-const clipboard = () => page.evaluate<string>('navigator.clipboard.readText()');
-
-async function copyLink(): Promise<string> {
-  await page.locator('#share').click();
-  await page.locator('#share', { hasText: 'Copied' }).waitFor();
-  return clipboard();
+/** Presses a button that copies. It says so only for a moment, which the page itself must catch on a busy machine. */
+async function copyWith(selector: string): Promise<string> {
+  await page.evaluate(`{
+    const button = document.querySelector('${selector}');
+    window.hasCopied = false;
+    new MutationObserver(() => { window.hasCopied ||= button.textContent === 'Copied'; }).observe(button, { childList: true });
+  }`);
+  await page.locator(selector).click();
+  await page.waitForFunction('window.hasCopied');
+  return page.evaluate<string>('navigator.clipboard.readText()');
 }
+
+const copyLink = () => copyWith('#share');
 
 async function save(): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent('download'), page.locator('#save').click()]);
@@ -228,9 +235,7 @@ try {
 
   await check('Copy and Save give the output, and nothing while the source has errors', async () => {
     const { code } = compile(SOURCE, { stage: 'fragment' });
-    await page.locator('#copy').click();
-    await page.locator('#copy', { hasText: 'Copied' }).waitFor();
-    assert.equal(await clipboard(), code);
+    assert.equal(await copyWith('#copy'), code);
     await type(SOURCE.replace('uv.y', 'uv.q.q'));
     for (const tab of ['GLSL ES', 'WGSL']) {
       await press(tab);
@@ -384,6 +389,7 @@ try {
       await press('GLSL ES');
       await compiled();
       assert.equal(await shown(), compile(WGSL, { target: 'glsl-es', entryPoint: 'corner' }).code);
+      await page.waitForURL(({ hash }) => inflateSync(Buffer.from(hash.slice(1), 'base64url')).includes(':"corner"'));
       await page.reload();
       await compiled();
       assert.equal(await page.inputValue('#entry-point'), 'corner');
@@ -417,7 +423,7 @@ try {
     const source = `// ${HTML}\nuniform lowp float x; // ${HTML}\nvoid main() { gl_FragColor = vec4(x); }`;
     const isText = async (selector: string) => assert((await textOf(selector)).includes(HTML), selector);
     await page.goto(await linkTo(source));
-    await page.getByRole('slider').first().waitFor();
+    await page.locator('#sliders', { hasText: 'injected' }).waitFor();
     await isText('#source');
     await isText('#sliders span');
     for (const tab of TABS) await press(tab);

@@ -15,8 +15,8 @@ const FOR_NODE = {
 const INCLUDED = ['commander', '@jridgewell/sourcemap-codec'];
 
 /** The comment that goes with a package's code into a file of ours. */
-export function licenceOf(name: string): string {
-  return `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`;
+export function licenceOf(name: string, file = 'LICENSE'): string {
+  return `/*! ${name}\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}*/`;
 }
 
 /** Modules of Node that are slow to load, and all that the script needs of them. */
@@ -52,7 +52,10 @@ async function bundleScript(file: string): Promise<void> {
   });
   const code = `(function (require, importMeta) {'use strict';${outputFiles[0].text}return entry;})\n`;
   // The script is read as Latin-1, which is quickest. esbuild escapes other characters in all but regular expressions.
-  writeFileSync(file, [...INCLUDED.map(licenceOf), code].join('\n').replace(/[^\0-\x7f]/g, unicodeEscape));
+  writeFileSync(
+    file,
+    [...INCLUDED.map((name) => licenceOf(name)), code].join('\n').replace(/[^\0-\x7f]/g, unicodeEscape),
+  );
 }
 
 const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

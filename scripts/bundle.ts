@@ -97,12 +97,16 @@ export async function bundleTranslators(outdir: string): Promise<void> {
 /** The entries that have a `require` condition. The plugin has none, since what it depends on is an ES module. */
 const COMMONJS_ENTRIES = Object.entries(SHARING).filter(([name]) => name !== 'plugin');
 
+/** The ES modules that read pictures, each with the file of its licence. Jest could not load them, so they are bundled. */
+const PICTURE_PACKAGES = { 'image-dimensions': 'license', '@jsquash/jpeg': 'LICENSE' };
+
 /**
  * Writes the library as CommonJS, for Jest, whose own `require` cannot load an ES module. esbuild does not split that
  * format, so all entries are one file, and each `<name>.cjs` hands out its part. Node's `require` matches the condition
  * `module-sync` first, and so shares one copy of tepui with `import`.
  */
 export async function bundleCommonJs(outdir: string): Promise<void> {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const contents = COMMONJS_ENTRIES.map(([name, file]) => `export * as ${name} from './${file}';`).join('');
   await build({
     stdin: { contents, resolveDir: '.' },
@@ -110,10 +114,17 @@ export async function bundleCommonJs(outdir: string): Promise<void> {
     bundle: true,
     platform: 'node',
     target: 'es2022',
-    packages: 'external',
+    external: Object.keys(dependencies).filter((name) => !(name in PICTURE_PACKAGES)),
     minify: true,
     lineLimit: 200,
-    define: { 'import.meta.url': '__filename', 'import.meta.resolve': 'undefined' },
+    supported: { 'dynamic-import': false },
+    banner: { js: "'use strict';let fileUrl = require('node:url').pathToFileURL(__filename).href;" },
+    footer: {
+      js: Object.entries(PICTURE_PACKAGES)
+        .map(([name, file]) => licenceOf(name, file))
+        .join('\n'),
+    },
+    define: { 'import.meta.url': 'fileUrl', 'import.meta.resolve': 'undefined' },
     logLevel: 'warning',
   });
   for (const [name] of COMMONJS_ENTRIES)

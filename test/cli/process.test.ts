@@ -13,7 +13,6 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
@@ -185,15 +184,15 @@ it.each(['src', 'src/lib'])('watches %s when another folder is renamed to take i
   });
   const folder = folderWith(project(1));
   const next = watching('compile src --out-dir out', folder);
+  const output = () => readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8');
   await next();
   for (const value of [2, 3]) {
     writeFiles(join(folder, 'new'), project(value));
-    // A change that comes before the watchers are set up is found in another way, which is not the one under test.
-    await setTimeout(500);
     renameSync(join(folder, swapped), join(folder, `old${value}`));
     renameSync(join(folder, 'new', swapped), join(folder, swapped));
-    await next(/; 0 failing/);
-    expect(readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8')).toContain(`vec4f(${value}.0)`);
+    // A build may also start between the two renames.
+    while (!output().includes(`vec4f(${value}.0)`)) await next();
+    expect(output()).not.toContain(`vec4f(${value - 1}.0)`);
   }
 });
 
