@@ -4,6 +4,7 @@ import type { ProgramOptions } from '../front/glsl/check/checker.js';
 import { VULKAN_EXTENSIONS } from '../front/glsl/vulkan/index.js';
 import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
 import { ALL_NATIVE, addGuards } from '../lower/guards/schedule.js';
+import type { Runner } from '../pass/runner.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
 import { isBuiltinFunction, isKeyword, legalStem } from '../targets/glsl/emit/reserved.js';
 import { WEBGL2 } from '../targets/glsl/features.js';
@@ -14,6 +15,7 @@ import { IR_TARGET } from '../targets/ir/index.js';
 import { VULKAN, VULKAN_1_0 } from '../targets/spirv/features.js';
 import { spirvTarget } from '../targets/spirv/index.js';
 import type { CodeTarget, Target, UserTarget } from '../targets/target.js';
+import { CHECK_EXPORTS, type ExportLimits } from '../targets/text/check-exports.js';
 import { type ExportNaming, NAME_EXPORTS } from '../targets/text/name-exports.js';
 import { sourceMap } from '../targets/text/source-map.js';
 import type { Minifier, Style } from '../targets/text/style.js';
@@ -33,8 +35,17 @@ export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1
 export type CodeFor<T extends AnyTarget> =
   T extends UserTarget<infer Code> ? Code : T extends 'spirv' ? Uint32Array : string;
 
-const WGSL_EXPORTS: ExportNaming = { hasOverloads: false, isReserved };
-const GLSL_EXPORTS: ExportNaming = {
+type ExportRules = ExportNaming & ExportLimits;
+
+const WGSL_EXPORTS: ExportRules = {
+  hasTexture: ({ multisampled, arrayed }) => !(multisampled && arrayed),
+  nestsSamplers: false,
+  hasOverloads: false,
+  isReserved,
+};
+const GLSL_EXPORTS: ExportRules = {
+  hasTexture: ({ multisampled, arrayed, dim }) => !multisampled && !(dim === 'cube' && arrayed),
+  nestsSamplers: true,
   hasOverloads: true,
   isReserved: (word) => isKeyword(word) || isBuiltinFunction(word),
   legal: legalStem,
@@ -69,13 +80,14 @@ function withGuards(target: CodeTarget<string>): CodeTarget<string> {
 }
 
 /** Lets a text target take libraries, which the entries that only draw have no use for. */
-function withLibraries(target: CodeTarget<string>, naming: ExportNaming): CodeTarget<string> {
+function withLibraries(target: CodeTarget<string>, rules: ExportRules): CodeTarget<string> {
   const legalize: Target['legalize'] = (run, context, milestones) => {
-    run.perModule(
-      (run) => run(NAME_EXPORTS, naming),
-      ({ isLibrary }) => isLibrary,
-    );
+    const onLibrary = (schedule: (run: Runner) => void): void =>
+      void run.perModule(schedule, ({ isLibrary }) => isLibrary);
+    onLibrary((run) => run(CHECK_EXPORTS, { ...rules, capabilities: context.capabilities }));
     target.legalize(run, context, milestones);
+    // Names come last, since lowering can give two overloads the same parameters.
+    onLibrary((run) => run(NAME_EXPORTS, rules));
   };
   return Object.assign({}, target, { legalize, takesLibraries: true });
 }

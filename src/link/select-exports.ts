@@ -17,7 +17,10 @@ import { NO_SPAN } from '../source/files.js';
 import { nearestName } from '../source/nearest-name.js';
 
 export interface ExportOptions {
-  /** A name chooses all its overloads, and one like `noise_vec2f` chooses one. `all` chooses every function but the entry points. */
+  /**
+   * A name chooses all its overloads, and one like `noise_vec2f` chooses one. `all` chooses every function but the entry
+   * points.
+   */
   readonly exports?: 'all' | readonly string[];
   /** Narrows `all` to the functions of the first file, without those that it includes, unless it has none. */
   readonly ownExports?: boolean;
@@ -62,7 +65,7 @@ function ofFirstFile(functions: Func[], { sources }: Diagnostics): Func[] {
   return own.length > 0 ? own : functions;
 }
 
-function refuseInterface(module: Module, diagnostics: Diagnostics): void {
+export function refuseInterface(module: Module, diagnostics: Diagnostics): void {
   const reported = new Set<Variable>();
   walkModule(module, ({ args, span }, fn) => {
     for (const { variable } of args.filter(({ op }) => op === Op.global)) {

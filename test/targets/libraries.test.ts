@@ -91,9 +91,78 @@ describe('a library in GLSL ES', () => {
     expect(inShader(code, 'vec4(noise(1.0), noise(vec2(1.0), 2), Ray(vec3(0), vec3(1)).origin.xy)')).toEqual([]);
   });
 
+  it('renames an overload that would have the parameters of another', () => {
+    const source = `#version 450
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      float f(float16_t x) { return 1.0; } float f(float x) { return 2.0; } float f(double x) { return 3.0; }`;
+    const { code, reflection } = library(source, 'all', { target: 'glsl-es' });
+    expect(reflection.exports).toEqual(['f_f16', 'f', 'f']);
+    expect(inShader(code, 'vec4(f_f16(1.0), f(1.0), f(uvec2(1)), 0)')).toEqual([]);
+  });
+
   it('takes a texture and its sampler as one', () => {
     const { code } = library(WGSL, ['look'], { target: 'glsl-es' });
     expect(inShader(code, 'look(map, vec2(0.5))')).toEqual([]);
     expect(() => library(WGSL, ['twice'], { target: 'glsl-es' })).toThrow(/:8:\d+: error: .*has its own sampler/);
+  });
+});
+
+describe.each(['wgsl', 'glsl-es'] as const)('a library for %s', (target) => {
+  const compiled = (source: string, options: CompileOptions<typeof target> = {}) =>
+    library(`#version 450\n${source}`, 'all', { target, ...options });
+
+  it('looks a rectangle texture up by texels', () => {
+    const { code } = compiled('vec4 look(sampler2DRect map, vec2 p) { return texture(map, p); }');
+    expect(code).toMatch(/p \/ vec2f?\(.*(textureDimensions|textureSize)\(map/);
+  });
+
+  it('takes a 1D texture and a texel buffer as 2D textures', () => {
+    const { code } = compiled('vec4 f(sampler1D a, samplerBuffer b) { return texture(a, 0.5) + texelFetch(b, 9); }');
+    const shader = target === 'wgsl' ? code : `#version 300 es\n${code}\nvoid main() {}`;
+    expect(code.match(/texture_2d|sampler2D/g)).toHaveLength(2);
+    expect(check(shader, target === 'wgsl' ? { language: 'wgsl' } : { stage: 'fragment' })).toEqual([]);
+  });
+
+  it('turns its derivatives over with flipY', () => {
+    const { code } = compiled('float slope(float x) { return dFdy(x); }', { flipY: 'fragCoord' });
+    expect(code).toMatch(/return -(dpdy|dFdy)\(x\)/);
+  });
+
+  it.each([
+    'writeonly image2D a',
+    'sampler2DMSArray a',
+    'atomic_uint a',
+    'sampler2DRect a[2]',
+    target === 'wgsl' ? 'sampler2D a[2]' : 'samplerCubeArray a',
+  ])('refuses the parameter %s at its line', (parameter) => {
+    expect(() => compiled(`void f(${parameter}) {}`)).toThrow(/:2:\d+: error: .*cannot be passed .* 'a'/);
+  });
+});
+
+describe("what a library cannot know of its caller's shader", () => {
+  const glsl = (source: string, options: CompileOptions<'wgsl' | 'glsl-es'>) =>
+    library(`#version 450\n${source}`, 'all', options);
+
+  it('may be a buffer that its barrier orders', () => {
+    const { code } = glsl('void sync() { memoryBarrierBuffer(); barrier(); }', { stage: 'compute' });
+    expect(code).toContain('storageBarrier()');
+    expect(code).not.toContain('textureBarrier()');
+  });
+
+  it('is the index that a clustered operation needs', () => {
+    const source = `#extension GL_KHR_shader_subgroup_clustered : require
+      uint sum(uint x) { return subgroupClusteredAdd(x, 4); }`;
+    expect(() => glsl(source, {})).toThrow(/:3:\d+: error: a library has no inputs/);
+  });
+
+  it('is the number of levels of a texture, in GLSL ES', () => {
+    const source = 'int count(sampler2D map) { return textureQueryLevels(map); }';
+    expect(() => glsl(source, { target: 'glsl-es' })).toThrow(/:2:\d+: error: .*cannot count the levels/);
+  });
+
+  it('is its end, so that a function in GLSL ES discards at its own, after its derivatives', () => {
+    const source = 'fn cut(x: f32) { if x < 0 { discard; } } fn slope(x: f32) -> f32 { cut(x); return dpdx(x); }';
+    const { code } = library(source, 'all', { language: 'wgsl', target: 'glsl-es', optimize: false });
+    expect(code.slice(code.indexOf('float slope')).match(/cut\(|dFdx|discard/g)).toEqual(['dFdx', 'discard']);
   });
 });

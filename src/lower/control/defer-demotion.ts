@@ -4,9 +4,10 @@
  *
  *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
  *
- * If nothing later needs the neighbouring fragments, it is a plain `discard`, which saves running the rest.
+ * If nothing later needs the neighbouring fragments, it is a plain `discard`, which saves running the rest. In a library,
+ * the end is that of the exported function.
  */
-import { effectsOf } from '../../analysis/effects.js';
+import { effectsOf, functionsReaching } from '../../analysis/effects.js';
 import { walkAfter } from '../../analysis/runs-after.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
@@ -14,9 +15,9 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Discard, Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, VOID } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { findIn, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import { onEachExit } from '../io/io-to-temporaries.js';
+import { inlineRequired } from '../inline-required.js';
 
 const demotes = ({ op, imm }: Inst): boolean => op === Op.discard && imm === Discard.demote;
 
@@ -41,8 +42,15 @@ export function deferDemotion(module: Module): boolean {
   if (!demoted) return changed;
   const { pointer } = demoted;
   demoted.initializer = b.bool(false);
-  onEachExit(module, (exit) => exit.if(exit.load(pointer), () => void exit.emit(Op.discard, VOID, [])));
+  const ends = module.isLibrary ? functionsReaching(module, ({ args }) => args[0] === pointer) : [module.entry];
+  for (const { body } of ends)
+    for (const end of findIn(body, Op.return)) b.at(end).if(b.load(pointer), () => void b.emit(Op.discard, VOID, []));
   return true;
 }
 
-export const DEFER_DEMOTION: Pass = { name: 'defer-demotion', run: deferDemotion };
+export const DEFER_DEMOTION: Pass = {
+  name: 'defer-demotion',
+  // An export must not discard at its end when another has called it, and still has derivatives to take.
+  requires: inlineRequired((module) => (module.isLibrary ? functionsReaching(module, demotes) : [])),
+  run: deferDemotion,
+};

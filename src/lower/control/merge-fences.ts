@@ -43,8 +43,9 @@ function adjoinsBarrier(fence: Inst, direction: 'next' | 'prev'): boolean {
   return inst !== null && waitsForWorkgroup(inst);
 }
 
-/** The kinds of memory that one invocation could write and another read. */
+/** The kinds of memory that one invocation could write and another read. A library's caller may have any. */
 function writableMemory(module: Module): number {
+  if (module.isLibrary) return Barrier.workgroupMemory | Barrier.bufferMemory | Barrier.imageMemory;
   let kinds: number = Barrier.workgroupMemory;
   for (const { space, type, decorations } of module.variables) {
     if (decorations.readonly) continue;

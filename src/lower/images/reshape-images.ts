@@ -36,8 +36,9 @@ export function reshaped(type: Type, capabilities: ImageShapes): Type {
 }
 
 export function reshapeImages(module: Module, capabilities: ImageShapes): boolean {
-  const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
-  if (images.length === 0) return false;
+  const changes = ({ type }: { type: Type }): boolean => reshaped(type, capabilities) !== type;
+  const images = module.variables.filter(changes);
+  if (images.length === 0 && !module.exports.some(({ params }) => params.some(changes))) return false;
   const position = images.some(({ type }) => type.kind === 'image' && type.dim === 'subpass')
     ? sharePosition(module)
     : undefined;
@@ -47,7 +48,7 @@ export function reshapeImages(module: Module, capabilities: ImageShapes): boolea
   }
   const shapes = new Map<Inst, ImageType>();
   const reshape = (value: Inst): void => {
-    if (reshaped(value.type, capabilities) === value.type) return;
+    if (!changes(value)) return;
     shapes.set(value, value.imageType);
     value.type = reshaped(value.type, capabilities);
   };

@@ -33,7 +33,8 @@ export function adaptCoordinates(modules: readonly Module[], options: Coordinate
   const { flipY = rowsAlongY && modules[0].conventions.rowsAgainstY && 'position' } = options;
   if (!flipY && upperLeftOrigin) return false;
   const last = modules.findLast(({ stage }) => stage !== 'fragment');
-  const fragment = modules.find(({ stage }) => stage === 'fragment');
+  // A library's derivatives are taken in the fragment shader that calls it.
+  const fragment = modules.find(({ stage, isLibrary }) => stage === 'fragment' || isLibrary);
   const flipped = last !== undefined && flipY === 'position' && flipPosition(last, report);
   if (!fragment) return flipped;
   if (flipY) return flipFragments(fragment, flipY === 'fragCoord', upperLeftOrigin) || flipped;

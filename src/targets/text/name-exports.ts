@@ -6,6 +6,7 @@
  * A text library is joined to other code, and shares one scope with it. So all its other names at module scope get an
  * export's name as a prefix: two libraries with different exports then have no name in common.
  */
+import { overloadNames } from '../../interface/overload-names.js';
 import { mustGet } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import type { Func } from '../../ir/nodes.js';
@@ -20,20 +21,30 @@ export interface ExportNaming {
   readonly legal?: (name: string) => string;
 }
 
+/** The overloads whose parameters a lowering has made those of another, as it makes a `float` of a `float16_t`. */
+function findClashes({ exports, overloadNames: inSource }: Module): Set<Func> {
+  const lowered = overloadNames(exports);
+  const counts = new Map<string, number>();
+  for (const name of lowered.values()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const clashes = [...lowered].filter(([fn, name]) => counts.get(name) !== 1 && name !== inSource.get(fn));
+  return new Set(clashes.map(([fn]) => fn));
+}
+
 export function nameExports(module: Module, { hasOverloads, isReserved, legal }: ExportNaming): boolean {
-  const { exports, overloadNames } = module;
+  const { exports, overloadNames: ownNames } = module;
   if (exports.length === 0) return false;
   const names = new Names(isReserved, legal);
   const given = new Map<string, string>();
-  const isRenamed = (fn: Func): boolean => !hasOverloads && overloadNames.has(fn);
+  const clashing = findClashes(module);
+  const isRenamed = (fn: Func): boolean => (hasOverloads ? clashing.has(fn) : ownNames.has(fn));
   const last = exports[exports.length - 1];
-  module.privatePrefix = `${(overloadNames.get(last) ?? last.name).replace(/_+$/, '')}_`;
+  module.privatePrefix = `${(ownNames.get(last) ?? last.name).replace(/_+$/, '')}_`;
   // The author's own names are claimed first, so that no overload's name pushes one aside.
   for (const fn of exports.filter((one) => !isRenamed(one))) {
     if (!given.has(fn.name)) given.set(fn.name, names.claimForGood(fn.name));
     fn.name = mustGet(given, fn.name);
   }
-  for (const fn of exports.filter(isRenamed)) fn.name = names.claimForGood(mustGet(overloadNames, fn));
+  for (const fn of exports.filter(isRenamed)) fn.name = names.claimForGood(mustGet(ownNames, fn));
   return true;
 }
 

@@ -42,7 +42,6 @@ export function typeAs({ value }: Spelling, scalar: ScalarType): Type {
 }
 
 export function areEqual(a: Value, b: Value): boolean {
-  if (typeof a !== 'object' && typeof b !== 'object') return a === b;
   if (typeof a !== 'object' && typeof b !== 'object') return Number(a) === Number(b);
   const [left, right] = [scalarsOf(a), scalarsOf(b)];
   return left.length === right.length && left.every((x, i) => x === right[i]);
