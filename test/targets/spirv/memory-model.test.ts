@@ -102,3 +102,26 @@ void main() { reportIntersectionEXT(gl_RayTmaxEXT / 2, 0); }`;
     expect(output.all(Spv.Load)[0][3]).toBe(Volatile);
   }
 });
+
+it.each([
+  ['atomicLoad(x, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease)', 'a load cannot release'],
+  ['atomicStore(x, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire)', 'a store cannot acquire'],
+  ['imageAtomicLoad(image, ivec2(0), gl_ScopeDevice, gl_StorageSemanticsImage, gl_SemanticsRelease)', 'cannot release'],
+  ['atomicCompSwap(x, 0u, 1u, gl_ScopeDevice, 0, 0, gl_StorageSemanticsBuffer, gl_SemanticsRelease)', 'cannot release'],
+  ['atomicAdd(x, 1u, gl_ScopeDevice, gl_SemanticsAcquire, gl_StorageSemanticsBuffer)', 'must be followed by'],
+  ['atomicAdd(x, 1u, 0, 0, 0)', "must be a 'gl_Scope' constant"],
+  ['memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire | gl_SemanticsRelease)', 'alone'],
+  [
+    'memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire | gl_SemanticsMakeAvailable)',
+    'only a release',
+  ],
+  [
+    'memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease | gl_SemanticsMakeVisible)',
+    'only an acquire',
+  ],
+  ['controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, gl_SemanticsVolatile)', 'cannot be volatile'],
+  ['controlBarrier(gl_ScopeDevice, gl_ScopeDevice, 0, 0)', 'only a workgroup or a subgroup'],
+])('refuses %s', (call, message) => {
+  const declarations = 'layout(binding = 0) buffer B { uint x; }; layout(binding = 1, r32ui) uniform uimage2D image;';
+  expect(() => bothWays(shader(declarations, `${call};`))).toThrow(new RegExp(`:6:\\d+: error: .*${message}`));
+});

@@ -27,7 +27,7 @@ import {
 import { spell } from '../language/type-names.js';
 import { type Expr, Kind, type Parameter } from '../tree/tree.js';
 import { MAX } from './declarations.js';
-import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './memory.js';
+import { ATOMICS, atomicRecipe, atomicTraits, scopeOperandCounts } from './memory.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';
 
 /** A parameter after the image. `position` holds the coordinates, then any layer, reference depth and projector. */
@@ -296,7 +296,7 @@ function imageAtomic(image: ImageType, [, suffix]: string[]): ImageForm[] {
       ...only(isFloat && atomic.op !== Op.atomicExchange, 'EXT_shader_atomic_float'),
     ],
     build: (b, operands, rest, type) => recipe(b, [b.image(Op.texelPointer, operands), ...rest], type),
-    traits: atomicAccess(atomic),
+    traits: atomicTraits(atomic, scoped),
   }));
 }
 

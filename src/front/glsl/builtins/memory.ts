@@ -6,6 +6,7 @@ import { direct, type Recipe } from '../../shared/recipes.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage, MEMORY_SCOPES } from '../language/gates.js';
 import { type Expr, rootVariable } from '../tree/tree.js';
+import { controlBarrierError, scopedError } from './memory-semantics.js';
 import { type Family, FLOAT, family, type Group, type Traits } from './overload.js';
 
 export const barrierOf =
@@ -15,6 +16,8 @@ export const barrierOf =
 
 const controlBarrier: Recipe = (b, [execution, scope, ...semantics]) =>
   barrier(b, waitOf(execution.number) | orderOf(scope.number, joined(semantics)));
+
+const memoryBarrier: Recipe = (b, [scope, ...semantics]) => barrier(b, orderOf(scope.number, joined(semantics)));
 
 /** GLSL passes the kinds of memory and the order apart, which SPIR-V has in one mask. */
 const joined = (masks: readonly Inst[]): number => masks.reduce((all, { number }) => all | number, 0);
@@ -56,8 +59,13 @@ export function atomicRecipe({ op, operands }: Atomic): Recipe {
   };
 }
 
-export function atomicAccess({ op }: Atomic): Traits {
-  return { reads: op !== Op.atomicStore, writes: op !== Op.atomicLoad };
+/** The traits of the form that ends in `scoped` constants. `checkAddress` checks the arguments before those. */
+export function atomicTraits({ op }: Atomic, scoped: number, checkAddress?: typeof inSharedMemory): Traits {
+  return {
+    reads: op !== Op.atomicStore,
+    writes: op !== Op.atomicLoad,
+    checkArguments: (args) => checkAddress?.(args) ?? scopedError(op, args.slice(args.length - scoped)),
+  };
 }
 
 function inSharedMemory([memory]: readonly Expr[]): string | undefined {
@@ -67,8 +75,8 @@ function inSharedMemory([memory]: readonly Expr[]): string | undefined {
 
 function atomicFamilies(atomic: Atomic): Family[] {
   const recipes = { [`atomic${atomic.suffix}`]: atomicRecipe(atomic) };
-  const traits = { ...atomicAccess(atomic), checkArguments: inSharedMemory };
   return scopeOperandCounts(atomic).flatMap((scoped) => {
+    const traits = atomicTraits(atomic, scoped, inSharedMemory);
     const result = atomic.op === Op.atomicStore ? 'void' : 'S';
     const signature = `${result}(memory S${', S'.repeat(atomic.operands)}${', const int'.repeat(scoped)})`;
     const where = (gate: Gate): Gate => (scoped ? inStage(MEMORY_SCOPES, gate) : gate);
@@ -118,10 +126,20 @@ function memoryFunctions(): Family[] {
       memoryBarrierShared: barrierOf(Barrier.workgroupMemory),
       groupMemoryBarrier: barrierOf(ALL_MEMORY),
     }),
-    family('void(const int, const int, const int, const int)', FLOAT, MEMORY_SCOPES, { controlBarrier }),
-    family('void(const int, const int, const int)', FLOAT, MEMORY_SCOPES, {
-      memoryBarrier: (b, [scope, ...semantics]) => barrier(b, orderOf(scope.number, joined(semantics))),
-    }),
+    family(
+      'void(const int, const int, const int, const int)',
+      FLOAT,
+      MEMORY_SCOPES,
+      { controlBarrier },
+      { checkArguments: controlBarrierError },
+    ),
+    family(
+      'void(const int, const int, const int)',
+      FLOAT,
+      MEMORY_SCOPES,
+      { memoryBarrier },
+      { checkArguments: (args) => scopedError(Op.barrier, args) },
+    ),
   ];
 }
 
