@@ -28,8 +28,11 @@ export function isCoherent(pointer: Inst): boolean {
 }
 
 /** Whether an instruction reads coherent memory, so that a loop around it may be waiting for another invocation. */
-export function polls({ op, args }: Inst): boolean {
-  if (op === Op.load) return !isImmutable(args[0]) && isCoherent(args[0]);
+export function polls(inst: Inst): boolean {
+  const { op, args } = inst;
+  const isLoad =
+    op === Op.intrinsic ? effectsOf(inst) === Effect.reads && args[0]?.type.kind === 'pointer' : op === Op.load;
+  if (isLoad) return !isImmutable(args[0]) && isCoherent(args[0]);
   if (op !== Op.fetch || args[0].imageType.usage !== 'storage') return false;
   // An image that is a parameter may be any.
   return args[0].op !== Op.load || isCoherent(args[0].args[0]);

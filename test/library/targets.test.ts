@@ -154,6 +154,20 @@ describe("a user's target", () => {
     expect(attempt).toThrow("the pass 'lower-numbers' failed: storeBuffer has fixed the layout");
   });
 
+  it('keeps a loop that waits for volatile memory once accesses are by offset', () => {
+    const source = fragment('while (flag == 0u) {}', 'layout(binding = 0) volatile buffer B { uint flag; };');
+    const legalize = ({ run }: LegalizeContext): void =>
+      void ['lower-to-capabilities', 'lower-buffers-to-offsets', 'optimize-late'].map((pass) => run(pass));
+    const target = defineTarget({
+      ...PLAIN,
+      capabilities: ['storageResources'],
+      intrinsics: ['loadBuffer'],
+      legalize,
+      emit: (module) => printModule(module),
+    });
+    expect(compile(source, { stage, target }).code).toMatch(/loop .*\n.*loadBuffer/);
+  });
+
   it('is named if its emitter fails', () => {
     const emitting = (emit: () => string) => () =>
       compile(fragment(''), { stage, target: defineTarget({ ...PLAIN, emit }) });
