@@ -89,3 +89,33 @@ describe('a comment that ends in a backslash', () => {
     expect(linesOf(fragment(shader('330', '// /\\\n// \\/\\\n\n/* \\\n */ c.x = \\\n0.0;')))).toEqual([]);
   });
 });
+
+describe('an output that transform feedback is to capture', () => {
+  const source = `#version 450
+    layout(location = 0, xfb_offset = 0) out vec4 captured;
+    layout(location = 1, xfb_buffer = 0) out vec4 other;
+    void main() { gl_Position = captured = other = vec4(1); }`;
+
+  it.each([
+    ['wgsl', ['v:2']],
+    ['glsl-es', ['v:2']],
+    ['spirv', []],
+  ] as const)('gets in %s the warnings %j', (target, lines) => {
+    expect(linesOf(compile(source, { stage: 'vertex', fileName: 'v', target }))).toEqual(lines);
+  });
+});
+
+describe('a target without fine derivatives', () => {
+  const shader = (value: string): string =>
+    `#version 450\nin float v; out vec4 c;\nvoid main() { c = vec4(${value}); }`;
+
+  it.each(['dFdxFine', 'dFdyFine', 'fwidthFine'])('refuses %s at its line', (name) => {
+    expect(() => fragment(shader(`${name}(v)`), { target: 'glsl-es' })).toThrow(
+      /f:3:\d+: error: .*no fine derivatives/,
+    );
+  });
+
+  it.each([{ target: 'glsl-es' }, { compatibility: true }] as const)('interpolates at an offset with %j', (options) => {
+    expect(linesOf(fragment(shader('interpolateAtOffset(v, vec2(0.25)) + dFdxCoarse(v)'), options))).toEqual([]);
+  });
+});

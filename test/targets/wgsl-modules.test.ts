@@ -144,6 +144,12 @@ it('reads a buffer again after a store through another view of it', async () => 
   expect(() => compile(kernel(head, body), { target: 'spirv' })).toThrow('only WGSL output has buffer views');
 });
 
+it('takes the frexp of an f16 in 32 bits, since naga gives its exponent another type', async () => {
+  const source = kernel('enable f16;', 'let parts = frexp(f16(o[0])); o[i] = u32(parts.fract * 8);');
+  await optimized(source);
+  expect(compile(source, { language: 'wgsl', optimize: false }).code).toMatch(/frexp\(f32\(\w+\)\)\.exp/);
+});
+
 describe('a name that hides a built-in', () => {
   const clamping = 'o[i] = u32(9 * clamp(f32(o[0]) - 3, 0, 1));';
   const warnings = (source: string): string[] => compile(source).diagnostics.map(({ message }) => message);

@@ -1,6 +1,6 @@
 /** The opcode table: the one place that says what an operation means. Validator, folder and interpreter all read it. */
 
-import { Op } from '../op.js';
+import { Derivative, Op } from '../op.js';
 import { scalarOf } from '../type-queries.js';
 import { BOOL, type Type, VOID } from '../types.js';
 import type { Value } from '../values.js';
@@ -140,6 +140,10 @@ export function isImageOperation(op: Op): boolean {
 
 export function isSubgroupOperation(inst: Identified): boolean {
   return ((infoOf(inst).traits ?? Trait.none) & Trait.subgroup) !== 0;
+}
+
+export function isFineDerivative({ op, imm }: Pick<Operation, 'op' | 'imm'>): boolean {
+  return (op === Op.ddx || op === Op.ddy || op === Op.fwidth) && imm === Derivative.fine;
 }
 
 export function isInterpolation(op: Op): boolean {

@@ -4,9 +4,9 @@
  *   interpolateAtOffset(v, o)   =>   at(v * w) / at(w)
  *   where at(x) = x + dFdx(x) * o.x + dFdy(x) * o.y,   w = gl_FragCoord.w
  *
- * `v * w` and `w` are linear in screen space, whereas `v` is not. A shader cannot find the positions of samples or of
- * the centroid, so only offsets are lowered. The call may be in divergent control flow, so the derivatives are taken at
- * the start of the entry point.
+ * `v * w` and `w` are linear in screen space, whereas `v` is not, so coarse derivatives of them are exact. A shader
+ * cannot find the positions of samples or of the centroid, so only offsets are lowered. The call may be in divergent
+ * control flow, so the derivatives are taken at the start of the entry point.
  */
 
 import { functionsReaching } from '../../analysis/effects.js';
@@ -14,7 +14,7 @@ import { interpolationsIn, mayInterpolate } from '../../analysis/interpolations.
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
-import { Derivative, Op } from '../../ir/op.js';
+import { Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
 import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import type { Varying } from '../../ir/types.js';
@@ -86,8 +86,7 @@ function interpolate(b: Builder, pointer: Inst, offset: Inst, perspective: boole
     where.splat(where.convert(scalar, scalarOf(x.type)), componentCount(x.type));
   const at = (x: Inst): Inst =>
     [Op.ddx, Op.ddy].reduce(
-      (sum, op, axis) =>
-        b.op(Op.add, sum, b.op(Op.mul, start.opWith(op, Derivative.fine, [x]), like(b, b.extract(offset, axis), x))),
+      (sum, op, axis) => b.op(Op.add, sum, b.op(Op.mul, start.op(op, x), like(b, b.extract(offset, axis), x))),
       x,
     );
   const w = perspective && start.extract(readBuiltin(start, 'fragCoord'), 3);

@@ -8,6 +8,7 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { isFineDerivative } from '../../ir/opcodes/table.js';
 import { containsType, partCount } from '../../ir/type-queries.js';
 import { F32, type Type } from '../../ir/types.js';
 import { isImmediateOffset } from '../../lower/images/texel-units.js';
@@ -34,6 +35,9 @@ export const CHECK: CheckTable = {
 function unsupportedInstruction(inst: Inst): Unsupported | undefined {
   if (structDepth(inst.type.kind === 'pointer' ? inst.pointee : inst.type) > DEEPEST_STRUCT)
     return { message: `nests structs and arrays of arrays at most ${DEEPEST_STRUCT} deep`, isFatal: true };
+  // A coarse derivative tells nothing of one pixel in each quad, so a fine one cannot be built from any number of them.
+  if (isFineDerivative(inst))
+    return { message: 'has no fine derivatives', hint: 'take the plain derivative, which a device may make coarse' };
   return inst.op === Op.sample || inst.op === Op.fetch ? unsupportedLookup(inst) : LACKING[inst.op];
 }
 

@@ -2,6 +2,7 @@
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { ASSIGN_COLOR_LOCATIONS } from '../../link/assign-locations.js';
+import { CHECK_FEEDBACK } from '../../link/check-feedback.js';
 import { CHECK_REQUIRED_OVERRIDES } from '../../link/check-required-overrides.js';
 import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
@@ -43,6 +44,7 @@ import { STORAGE_TO_TEXTURES } from './passes/storage-to-textures.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
+  run(CHECK_FEEDBACK, { hint: "give its name to 'transformFeedbackVaryings'" });
   run(MATCH_UNIFORM_PRECISION);
   run(MARK_PRECISION, { followsOperands: true });
   run(CHECK_REQUIRED_OVERRIDES);

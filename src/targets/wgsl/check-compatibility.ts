@@ -7,12 +7,12 @@ import { reportUnsupported, type Unsupported } from '../../features/unsupported.
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
-import { Derivative, Op } from '../../ir/op.js';
+import { Op } from '../../ir/op.js';
+import { isFineDerivative } from '../../ir/opcodes/table.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 import { type StageIo, stageIo } from './stage-io.js';
 
-const DERIVATIVES = [Op.ddx, Op.ddy, Op.fwidth];
 const TEXEL_READS = [Op.sample, Op.gather, Op.fetch];
 
 function unsupportedIo({ name, port: { builtin, interpolation, sampling } }: StageIo): Unsupported | undefined {
@@ -25,8 +25,7 @@ function unsupportedIo({ name, port: { builtin, interpolation, sampling } }: Sta
 
 function unsupportedInstruction(inst: Inst): Unsupported | undefined {
   const { op, type, args } = inst;
-  if (DERIVATIVES.includes(op) && inst.imm === Derivative.fine)
-    return { message: 'has no fine derivatives', hint: 'use the plain or the coarse form' };
+  if (isFineDerivative(inst)) return { message: 'has no fine derivatives', hint: 'use the plain or the coarse form' };
   if (op === Op.load && type.kind === 'image') {
     if (type.dim === 'cube' && type.arrayed) return { message: 'has no arrays of cube maps' };
     if (type.usage === 'storage' && type.format.startsWith('rg32'))

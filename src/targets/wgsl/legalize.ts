@@ -2,6 +2,7 @@
 
 import { F16, type Override } from '../../ir/types.js';
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
+import { CHECK_FEEDBACK } from '../../link/check-feedback.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { LOWER_COMPARE_EXCHANGE } from '../../lower/buffers/lower-compare-exchange.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
@@ -27,6 +28,7 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import { CHECK_COHERENCE } from './check-coherence.js';
 import { CHECK_COMPATIBILITY } from './check-compatibility.js';
 import { FIT_VARYINGS } from './passes/fit-varyings.js';
 import { IMAGES_TO_BUFFERS } from './passes/images-to-buffers.js';
@@ -48,6 +50,7 @@ function canDeclare({ type, specId = 0, value }: Override): boolean {
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
+  run(CHECK_FEEDBACK, { hint: 'write it to a buffer in a compute shader' });
   run(SUBSTITUTE_OVERRIDES, { specialization: context.capabilities.specialization, canDeclare });
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   prepare(run, context);
@@ -89,6 +92,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Access is restricted before the layout is lowered, since a read-only buffer gets no atomics. Compare-and-exchange
   // is made weak after it, since the layout can convert only the result of a strong one.
   run(RESTRICT_ACCESS);
+  run(CHECK_COHERENCE);
   run(LOWER_BUFFER_LAYOUT, {});
   run(LOWER_COMPARE_EXCHANGE);
   // Image operands are lowered after reshaping, since they depend on each image's final dimensions.
@@ -108,7 +112,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
 
   // The last passes give the code the shape that WGSL requires. The optimizer would undo them.
   makeBarriersUniform(run, context);
-  run(LOWER_FLOAT16_BITS);
+  run(LOWER_FLOAT16_BITS, {});
   run(SHIELD_CONSTANTS);
   run(LEAVE_SSA, context);
   run(LEGALIZE_EXITS);

@@ -20,6 +20,7 @@ import { WGSL_INTRINSICS } from '../emit/operations.js';
 import { WGSL } from '../features.js';
 import { GATHER_OUTPUTS } from '../passes/gather-outputs.js';
 import { KEEP_STATIC_USE } from '../passes/keep-static-use.js';
+import { LOWER_FLOAT16_BITS } from '../passes/lower-float16-bits.js';
 
 /** WGSL's `quantizeToF16` may keep subnormals, which is too weak for SPIR-V's, but is what this source asked for. */
 const NATIVE = { ...WGSL, quantizeToF16: true };
@@ -39,6 +40,7 @@ export function legalizeModule(run: Runner, context: Context): void {
   // The optimizer would undo the rest.
   run(KEEP_STATIC_USE);
   if (context.compatibility) run(CHECK_COMPATIBILITY);
+  run(LOWER_FLOAT16_BITS, { keepsBitcasts: true });
   run(SHIELD_CONSTANTS);
   if (context.optimize && !context.minify) run(GATHER_OUTPUTS);
   run(LEAVE_SSA, context);

@@ -5,10 +5,12 @@
  *   uniform Blur { mat2 turn; bool on; };        struct Blur { turn: array<Padded_vec2, 2>, on: u32 }
  *   … = turn;  if (on) …                    =>   … = mat2x2f(turn[0].value, turn[1].value);  if (on != 0) …
  *
- * Where no type fits, or where several blocks share a binding, the buffer becomes an array of words.
+ * Only atomic accesses are sure to see what other workgroups write, so coherent memory that the shader both writes and
+ * reads becomes atomic throughout. Where no type fits, or where several blocks share a binding, the buffer becomes an
+ * array of words.
  */
 
-import { type Uses, variableUses } from '../../../analysis/variable-uses.js';
+import { variableUses } from '../../../analysis/variable-uses.js';
 import { bindingKey } from '../../../interface/resources.js';
 import { Builder } from '../../../ir/builder.js';
 import { getOrInsert, mustGet } from '../../../ir/collections.js';
@@ -22,12 +24,17 @@ import { WordBuffer, wordsType } from '../../../lower/buffers/word-buffer.js';
 import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
 import { retype } from '../../../lower/resources/retype.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';
+import { isWatched } from '../check-coherence.js';
 import { type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
 import { typedPlace } from './typed-places.js';
 
+interface PathTree extends Map<number, PathTree> {}
+
+const EVERY_PATH: AtomicPaths = { get: () => EVERY_PATH };
+
 function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
-  const root: AtomicPaths = new Map();
-  const mark = (pointer: Inst): AtomicPaths => {
+  const root: PathTree = new Map();
+  const mark = (pointer: Inst): PathTree => {
     if (pointer.op !== Op.access) return root;
     const [base, index] = pointer.args;
     const paths = mark(base);
@@ -40,6 +47,8 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
 
 const isLaidOut = ({ space, decorations }: Variable): boolean =>
   decorations.layout !== undefined || space === 'workgroup';
+
+const layoutIn = ({ type, decorations }: Variable): Layout => decorations.layout ?? layoutOf(type, 'std430');
 
 export interface LayoutOptions {
   /** The layouts are WGSL's already, so only the variables that atomic operations touch need another type. */
@@ -73,12 +82,15 @@ export function lowerBufferLayout(module: Module, { atomicsOnly }: LayoutOptions
   for (const views of buffers.values()) {
     const { type, space, pointer, decorations } = views[0];
     const { atomics } = mustGet(uses, views[0]);
-    if (space === 'workgroup' && atomics.length === 0) continue;
-    const paths = decorations.readonly || atomics.length === 0 ? undefined : atomicPaths(atomics);
-    const stored =
-      views.length === 1 && types.ofVariable(type, decorations.layout ?? layoutOf(type, 'std430'), space, paths);
+    const isAllAtomic = !atomicsOnly && isWatched(module, views, uses);
+    if (space === 'workgroup' && atomics.length === 0 && !isAllAtomic) continue;
+    const hasAtomics = !decorations.readonly && atomics.length > 0;
+    const paths = isAllAtomic ? EVERY_PATH : hasAtomics ? atomicPaths(atomics) : undefined;
+    // A 16-bit float is atomic only as half of a word.
+    const mayKeepType = views.length === 1 && !(isAllAtomic && type.scalars & F16.scalars);
+    const stored = mayKeepType && types.ofVariable(type, layoutIn(views[0]), space, paths);
     if (!stored) {
-      viewAsWords(b, views, uses, places);
+      viewAsWords(b, views, isAllAtomic || views.some((view) => uses.get(view)?.atomics.length), places);
       continue;
     }
     retype(pointer, space, stored.type);
@@ -94,15 +106,14 @@ export function lowerBufferLayout(module: Module, { atomicsOnly }: LayoutOptions
 function viewAsWords(
   b: Builder,
   views: readonly Variable[],
-  uses: ReadonlyMap<Variable, Uses>,
+  hasAtomics: boolean,
   places: Map<Inst, VirtualPointer>,
 ): void {
   const [{ pointer, space, decorations }] = views;
   const buffer = new WordBuffer(b, () => pointer);
-  const layouts = views.map((view) => view.decorations.layout as Layout);
+  const layouts = views.map(layoutIn);
   for (const [i, view] of views.entries()) places.set(view.pointer, buffer.pointer(view.type, layouts[i]));
-  const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];
-  const hasAtomics = views.some((view) => uses.get(view)?.atomics.length);
+  const written = space === 'uniform' ? [] : views.filter((view) => !view.decorations.readonly);
   const writesFloat16 = written.some(({ type }) => type.scalars & F16.scalars);
   const words = wordsType(
     space,
@@ -110,7 +121,7 @@ function viewAsWords(
     written.length > 0 && (hasAtomics || writesFloat16),
   );
   retype(pointer, space, words);
-  decorations.layout = layoutOf(words, 'std430');
+  decorations.layout &&= layoutOf(words, 'std430');
   if (space === 'storage') decorations.readonly = written.length === 0;
 }
 

@@ -24,16 +24,19 @@ const byPacking: Expansion = (b, { type }, value) => {
 
 const inFloat32: Expansion = (b, { op, type }, x) => b.convert(b.op(op, b.convert(x, F32)), scalarOf(type));
 
-const EXPANSIONS: Expansions = {
-  [Op.bitcast]: byPacking,
-  [Op.frexpMantissa]: inFloat32,
-  [Op.frexpExponent]: inFloat32,
-};
+const FREXP: Expansions = { [Op.frexpMantissa]: inFloat32, [Op.frexpExponent]: inFloat32 };
+const FREXP_AND_BITCAST: Expansions = { ...FREXP, [Op.bitcast]: byPacking };
 
-export function lowerFloat16Bits(module: Module): boolean {
+export interface Float16Options {
+  /** The bitcasts are the author's own WGSL, and stay. A `frexp` never does, since its parts are printed apart. */
+  readonly keepsBitcasts?: boolean;
+}
+
+export function lowerFloat16Bits(module: Module, { keepsBitcasts }: Float16Options): boolean {
   if (!module.mayMention(F16)) return false;
+  const expansions = keepsBitcasts ? FREXP : FREXP_AND_BITCAST;
   return expandOperations(module, (inst) =>
-    EXPANSIONS[inst.op] && involvesFloat16(inst) ? EXPANSIONS[inst.op] : undefined,
+    expansions[inst.op] && involvesFloat16(inst) ? expansions[inst.op] : undefined,
   );
 }
 
@@ -41,4 +44,4 @@ function involvesFloat16({ type, args }: Inst): boolean {
   return type.scalar === F16 || args[0].type.scalar === F16;
 }
 
-export const LOWER_FLOAT16_BITS: Pass = { name: 'lower-float16-bits', run: lowerFloat16Bits };
+export const LOWER_FLOAT16_BITS: Pass<Float16Options> = { name: 'lower-float16-bits', run: lowerFloat16Bits };

@@ -7,7 +7,7 @@
  *   mat2, columns 16 bytes apart     array<struct { @size(16) value: vec2f }, 2>
  *   row_major mat4x3                 mat3x4f
  *   an integer under atomics         atomic<u32>
- *   a float under atomics            atomic<u32>, which holds its bits
+ *   a float or bool under atomics    atomic<u32>, which holds its bits
  *
  * A type that fits already stays as it is.
  */
@@ -48,7 +48,9 @@ export interface StoredPart {
 }
 
 /** The paths that atomic operations take, as a tree: a struct's parts by their index, all others as 0. */
-export interface AtomicPaths extends Map<number, AtomicPaths> {}
+export interface AtomicPaths {
+  get(part: number): AtomicPaths | undefined;
+}
 
 /** A member of a stored struct. */
 interface Field {
@@ -99,10 +101,10 @@ export class StoredTypes {
       return element && this.sequence(element, type, layout.stride, space);
     }
     const scalar = scalarOf(type);
-    const isAtomic = atomics !== undefined && (isInteger(scalar) || scalar === F32);
+    const isAtomic = atomics !== undefined && (isInteger(scalar) || scalar === F32 || scalar === BOOL);
     if (type.kind === 'matrix') return this.matrix(type, layout, space, isAtomic ? atomics : undefined);
     if (!isAtomic) return natural(scalar === BOOL ? withScalar(type, U32) : type);
-    const cell = natural(atomicOf(scalar === F32 ? U32 : scalar));
+    const cell = natural(atomicOf(isInteger(scalar) ? scalar : U32));
     return type.kind === 'vector' ? this.sequence(cell, arrayOf(scalar, type.length), layout.stride, space) : cell;
   }
 

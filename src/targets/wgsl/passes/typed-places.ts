@@ -1,9 +1,10 @@
 /** Loads, stores and accesses within a variable whose type `stored-types.ts` has chosen. */
+
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isScalarOrVector, scalarOf } from '../../../ir/type-queries.js';
-import { type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
+import { BOOL, type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
 import {
   loadVirtual,
   plainPointer,
@@ -36,11 +37,12 @@ export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored
     return typedPlace(b, member === undefined ? element : b.access(element, member), typeAt(type, index), inner);
   };
   if (stored.type.kind !== 'atomic') return { type, part, length: () => b.op(Op.arrayLength, pointer) };
+  const cast = (value: Inst, to: Type): Inst => (type === BOOL ? b.convert(value, scalarOf(to)) : b.bitcast(value, to));
   return {
     type,
     part,
-    read: () => b.bitcast(b.op(Op.atomicLoad, pointer), type),
-    write: (value) => b.op(Op.atomicStore, pointer, b.bitcast(value, scalarOf(stored.type))),
+    read: () => cast(b.op(Op.atomicLoad, pointer), type),
+    write: (value) => b.op(Op.atomicStore, pointer, cast(value, scalarOf(stored.type))),
     cell: () => pointer,
   };
 }
