@@ -38,7 +38,7 @@ export function isSpeculatable(inst: Inst): boolean {
 function hasConstantPath(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
     const index = step.args[1];
-    if (index.op !== Op.constant || index.number >= partCount(step.args[0].pointee)) return false;
+    if (index.op !== Op.constant || index.number < 0 || index.number >= partCount(step.args[0].pointee)) return false;
   }
   return rootOf(pointer).op === Op.global;
 }

@@ -54,6 +54,23 @@ export function inductionRange(param: Inst): readonly [number, number] | undefin
       : [Math.min(first, last), first];
 }
 
+/** How many operations `mayBeCounted` looks back from a test. */
+const QUICK_DEPTH = 3;
+
+/** Returns false only if `Induction` would not find the loop counted. Most loops compare with a load, which is soon seen. */
+export function mayBeCounted(loop: Inst): boolean {
+  const mayBeKnown = ({ op, args, parent }: Inst, depth: number): boolean => {
+    if (op === Op.constant) return true;
+    if (op === Op.param) return parent?.owner === loop;
+    return OPCODES[op].evaluator !== undefined && (depth === 0 || args.every((arg) => mayBeKnown(arg, depth - 1)));
+  };
+  for (const region of loop.regions) {
+    for (let inst = region.first; inst; inst = inst.next)
+      if (continueCondition(inst, loop) !== undefined && mayBeKnown(inst.args[0], QUICK_DEPTH)) return true;
+  }
+  return false;
+}
+
 /** Finds the values that a loop computes from constants alone, and evaluates them to get its trip count. */
 export class Induction {
   /** The values in the loop that are constants once the number of the trip is known. */

@@ -2,7 +2,6 @@
  * Two dataflow queries that are cheap enough for a rule to make during a sweep: whether a value is uniform, and whether
  * it contributes to the position.
  */
-import { getOrInsert } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -17,7 +16,7 @@ const builtinAt = (root: Inst) => (root.op === Op.global ? root.variable.decorat
 const isOpaque = (value: Inst): boolean => value.op === Op.param || value.op === Op.result || !isPure(value);
 
 export class Origins {
-  private readonly uniform = new Map<Inst, boolean>();
+  private readonly uniform = new Map<number, boolean>();
   /**
    * By id, 1 for each value that does not contribute to the position. Values created after the first query are assumed
    * to.
@@ -32,11 +31,15 @@ export class Origins {
    */
   isUniform(value: Inst, depth = 0): boolean {
     if (value.op === Op.global) return value.space !== 'input' || builtinAt(value) === 'workgroupId';
-    return getOrInsert(
-      this.uniform,
-      value,
-      () => depth < MAX_DEPTH && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1)),
-    );
+    if (value.op === Op.constant) return true;
+    if (isOpaque(value)) return false;
+    let isUniform = this.uniform.get(value.id);
+    if (isUniform !== undefined) return isUniform;
+    isUniform = depth < MAX_DEPTH;
+    for (let i = 0; isUniform && i < value.args.length; i++)
+      isUniform = this.isUniform(resolve(value.args[i]), depth + 1);
+    this.uniform.set(value.id, isUniform);
+    return isUniform;
   }
 
   /** Whether the position may be computed from `value`. The caller of an export may compute it from anything. */

@@ -282,11 +282,6 @@ export class Region implements Public.Region {
     else this.first = inst;
     if (next) next.prev = inst;
     else this.last = inst;
-    this.adopt(inst);
-  }
-
-  /** Makes this region the parent of `inst` and of its results. */
-  adopt(inst: Inst): void {
     inst.parent = this;
     const { results } = inst;
     for (let i = 0; i < results.length; i++) results[i].parent = this;

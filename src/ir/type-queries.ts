@@ -102,7 +102,7 @@ export function withScalar(shape: Type, element: ScalarType): ScalarOrVector {
 /** Returns the number of components, columns, elements or members of a composite, and 0 for any other type. */
 export function partCount(type: Type): number {
   if (type.kind === 'struct') return type.members.length;
-  return isComposite(type) ? type.length : 0;
+  return type.kind === 'vector' || type.kind === 'array' || type.kind === 'matrix' ? type.length : 0;
 }
 
 export function partType(type: Type, index: number): Type {

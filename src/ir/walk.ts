@@ -110,11 +110,13 @@ export function calleesFirst(
 /** The global variables that `roots` and their callees mention. */
 export function globalsReachedBy(roots: readonly Func[]): Set<Variable> {
   const reached = new Set<Variable>();
-  for (const { body } of calleesFirst(roots)) {
-    walk(body, ({ args }) => {
-      for (const arg of args) if (arg.op === Op.global) reached.add(arg.variable);
-    });
-  }
+  const functions = new Set(roots);
+  const note = (inst: Inst): void => {
+    const { op, args } = inst;
+    if (op === Op.call) functions.add(inst.callee);
+    for (let i = 0; i < args.length; i++) if (args[i].op === Op.global) reached.add(args[i].variable);
+  };
+  for (const { body } of functions) walk(body, note);
   return reached;
 }
 
@@ -130,6 +132,16 @@ export function findIn(region: Region, op: Op, found: Inst[] = []): Inst[] {
     for (let i = 0; i < regions.length; i++) findIn(regions[i], op, found);
   }
   return found;
+}
+
+/** Whether a region holds an instruction with an opcode, at any depth. */
+export function hasOp(region: Region, op: Op): boolean {
+  for (let inst = region.first; inst; inst = inst.next) {
+    if (inst.op === op) return true;
+    const { regions } = inst;
+    for (let i = 0; i < regions.length; i++) if (hasOp(regions[i], op)) return true;
+  }
+  return false;
 }
 
 /** Like `findIn`, for all of a module. `op` must be one for which `mayHave` is reliable. */

@@ -16,6 +16,7 @@ import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { swizzleAt } from '../ir/swizzle.js';
 import { componentCount, scalarOf } from '../ir/type-queries.js';
 import type { Pass } from '../pass/pass.js';
@@ -68,17 +69,25 @@ class Marker {
 
   markAll(): this {
     for (const fn of this.module.roots) this.reach(fn);
+    const { live, work } = this;
     while (this.pending > 0) {
-      const value = this.work[--this.pending];
+      const value = work[--this.pending];
       const owner = value.parent?.owner;
-      if (owner && !this.live[owner.id]) this.mark(owner);
-      if (value.op === Op.result) this.mark(value.target);
-      else if (value.op === Op.call) this.reach(value.callee);
-      const components = this.live[value.id];
-      if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, components);
-      for (let link = this.dependents.of(value.id); link; link = link.next) this.mark(link.item, components);
+      if (owner && !live[owner.id]) this.mark(owner);
+      const { traits, effects } = OPCODES[value.op];
+      if (traits & Trait.leaf || effects & Effect.control) this.markDependents(value);
+      else this.markOperands(value, live[value.id]);
     }
     return this;
+  }
+
+  /** Follows a variable, a receiver or control flow. The operands of a jump or a loop live only if their receivers do. */
+  private markDependents(value: Inst): void {
+    const { id, op } = value;
+    if (op === Op.result) this.mark(value.target);
+    else if (op === Op.call) this.reach(value.callee);
+    if (op !== Op.loop && !isJump(value)) this.markOperands(value, ALL_COMPONENTS);
+    for (let link = this.dependents.of(id); link; link = link.next) this.mark(link.item, this.live[id]);
   }
 
   /** A loop without effects is assumed to terminate, unless it has no exit and so is followed by `unreachable`. */
@@ -167,31 +176,46 @@ function withoutDead(values: readonly Inst[], receivers: readonly Inst[], live: 
 
 /** Removes what is not live from a region, and says whether there was any. */
 function sweep(module: Module, region: Region, live: Uint8Array): boolean {
+  const { opcodes } = module;
   let changed = false;
   for (let inst = region.first; inst; ) {
     const next: Inst | null = inst.next;
-    const { args, regions, results } = inst;
-    if (!live[inst.id] && next) inst.remove();
-    else if (isJump(inst)) inst.args = sentToLive(args, receiversOf(inst), live);
-    else if (inst.op === Op.construct) {
-      for (let i = 0; i < args.length; i++) {
-        if (live[args[i].id] || args[i].op === Op.constant || args[i].op === Op.undef) continue;
-        args[i] = module.undef(args[i].type);
-        changed = true;
-      }
-    } else if (regions.length > 0) {
-      for (let i = 0; i < regions.length; i++) changed = sweep(module, regions[i], live) || changed;
-      inst.results = sentToLive(results, results, live);
-      if (inst.op === Op.loop) {
-        inst.args = sentToLive(args, regions[0].params, live);
-        for (const nested of regions) nested.params = sentToLive(nested.params, nested.params, live);
-      }
+    if (live[inst.id] || !next) {
+      const { op } = inst;
+      opcodes[op] = 1;
+      if (op === Op.construct) changed = undefineDeadParts(module, inst, live) || changed;
+      else if (OPCODES[op].effects & Effect.control) changed = sweepControl(module, inst, live) || changed;
+    } else {
+      inst.remove();
+      changed = true;
     }
-    if (inst.parent) module.opcodes[inst.op] = 1;
-    changed ||= !inst.parent || inst.args !== args || inst.results !== results;
     inst = next;
   }
   return changed;
+}
+
+function undefineDeadParts(module: Module, { args }: Inst, live: Uint8Array): boolean {
+  let changed = false;
+  for (let i = 0; i < args.length; i++) {
+    if (live[args[i].id] || args[i].op === Op.constant || args[i].op === Op.undef) continue;
+    args[i] = module.undef(args[i].type);
+    changed = true;
+  }
+  return changed;
+}
+
+/** Sweeps the regions of a construct, and drops the dead values that it or a jump passes on. */
+function sweepControl(module: Module, inst: Inst, live: Uint8Array): boolean {
+  const { args, regions, results } = inst;
+  let changed = false;
+  for (let i = 0; i < regions.length; i++) changed = sweep(module, regions[i], live) || changed;
+  inst.results = sentToLive(results, results, live);
+  if (isJump(inst)) inst.args = sentToLive(args, receiversOf(inst), live);
+  else if (inst.op === Op.loop) {
+    inst.args = sentToLive(args, regions[0].params, live);
+    for (const nested of regions) nested.params = sentToLive(nested.params, nested.params, live);
+  }
+  return changed || inst.args !== args || inst.results !== results;
 }
 
 export const ELIMINATE_DEAD_CODE: Pass<DeadCodeOptions> = { name: 'eliminate-dead-code', run: eliminateDeadCode };

@@ -31,6 +31,11 @@ function concerns(fact: Fact, pointer: Inst, root: Inst): boolean {
   return (fact.root === root || !areSeparate(fact.root, root)) && mayAlias(fact.pointer, pointer);
 }
 
+/** Whether a variable is a local into which none of `args` points. */
+function isOutOfReach(root: Inst, args: readonly Inst[]): boolean {
+  return root.space === 'function' && args.every((arg) => rootOf(arg) !== root);
+}
+
 export class KnownMemory {
   /** The number that the next fact will get. */
   serial = 0;
@@ -56,9 +61,7 @@ export class KnownMemory {
 
   /** Forgets what an instruction may read or write: every global, and each local that it gets a pointer to. */
   clobber({ args }: Inst): void {
-    if (this.facts.length === 0) return;
-    const roots = args.filter((arg) => arg.type.kind === 'pointer').map(rootOf);
-    this.facts = this.facts.filter(({ root }) => root.space === 'function' && !roots.includes(root));
+    if (this.facts.length > 0) this.facts = this.facts.filter(({ root }) => isOutOfReach(root, args));
   }
 
   load(load: Inst): void {

@@ -182,7 +182,8 @@ function moveBody(call: Inst, block: Inst, callee: Summary): Inst[] {
 
 function copyBody(module: Module, call: Inst, block: Inst, summaryOf: (fn: Func) => Summary): Inst[] {
   const cloner = new Cloner(module);
-  for (const [i, param] of call.callee.params.entries()) cloner.map(param, call.args[i]);
+  const { params } = call.callee;
+  for (let i = 0; i < params.length; i++) cloner.map(params[i], call.args[i]);
   cloner.copyInto(call.callee.body, endOf(block.regions[0]));
   for (const { callee } of callsIn(block.regions[0])) summaryOf(callee).calls++;
   return findIn(block.regions[0], Op.return);

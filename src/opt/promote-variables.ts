@@ -14,7 +14,7 @@ import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount } from '../ir/type-queries.js';
-import { findIn, resolveOperands } from '../ir/walk.js';
+import { hasOp, resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /**
@@ -78,7 +78,7 @@ class Promoter {
   }
 
   run({ body }: Func): boolean {
-    if (findIn(body, Op.var).length === 0) return false;
+    if (!hasOp(body, Op.var)) return false;
     const found: Local[] = [];
     this.survey(body, found);
     let changed = false;
@@ -100,10 +100,11 @@ class Promoter {
         const local = new Local(inst, this.module.undef(inst.pointee));
         this.locals[inst.id] = local;
         found.push(local);
-      } else if (isJump(inst)) this.countJump(inst.target);
+      } else if (!inst.next && isJump(inst)) this.countJump(inst.target);
       for (let i = 0; i < args.length; i++) {
         const arg = args[i];
-        const local = arg.op === Op.var || arg.op === Op.access ? this.locals[rootOf(arg).id] : undefined;
+        if (arg.op !== Op.var && arg.op !== Op.access) continue;
+        const local = this.locals[rootOf(arg).id];
         if (local) this.noteUse(local, arg, inst);
       }
       for (let i = 0; i < regions.length; i++) this.survey(regions[i], found);
@@ -154,8 +155,8 @@ class Promoter {
       const next: Inst | null = inst.next;
       resolveOperands(inst);
       if (inst.regions.length > 0) this.construct(inst);
-      else if (isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
       else if (hasTrait(inst.op, Trait.variable)) this.memoryOperation(inst);
+      else if (!next && isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
       inst = next;
     }
   }

@@ -146,7 +146,7 @@ class Simplifier extends Builder {
       }
       if (inst.regions.length > 0) {
         if (!this.sweepConstruct(inst)) break;
-      } else if (isJump(inst)) mustGet(this.jumps, inst.target.id).push(inst);
+      } else if (!next && isJump(inst)) mustGet(this.jumps, inst.target.id).push(inst);
       else this.sweepOperation(inst);
       inst = next;
     }
@@ -200,7 +200,7 @@ class Simplifier extends Builder {
       this.moveTo(endOf(construct.region)).unreachable();
     }
     if (construct.op === Op.if) forwardCondition(this, construct, exits);
-    construct.results = removeTrivial(results, exits, (value) => this.inScope(value));
+    if (results.length > 0) construct.results = removeTrivial(results, exits, (value) => this.inScope(value));
     if (construct.op === Op.if) this.finishIf(construct, exits);
     this.changed ||= !construct.parent || construct.results.length < results.length;
     return exits.length > 0;
@@ -216,22 +216,24 @@ class Simplifier extends Builder {
   }
 
   private finishIf(construct: Inst, exits: readonly Inst[]): void {
-    const { prev, parent, args, regions } = construct;
-    const reduceHoisted = (end: Inst): void => {
-      for (let inst = (prev ? prev.next : parent?.first) as Inst; inst !== end; ) {
-        const next = inst.successor;
-        resolveOperands(inst);
-        this.at(inst).reduce(inst);
-        inst = next;
-      }
-    };
+    const { prev, args, regions } = construct;
     if (exits.length === 1 && fallsOut(exits[0])) this.assume(args[0], exits[0].parent === regions[0]);
     else if (emptyArms(construct, this.budget)) {
-      reduceHoisted(construct);
+      this.reduceRange(prev ? prev.successor : construct.region.head, construct);
       makeSelects(this, construct);
     } else {
       const inner = liftInnerIf(construct, exits, this.budget);
       if (inner) inner.args[0] = this.at(inner).op(Op.and, args[0], inner.args[0]);
+    }
+  }
+
+  /** Reduces the operations from `first` up to `end`, which have been hoisted into another scope. */
+  private reduceRange(first: Inst, end: Inst): void {
+    for (let inst = first; inst !== end; ) {
+      const next = inst.successor;
+      resolveOperands(inst);
+      this.at(inst).reduce(inst);
+      inst = next;
     }
   }
 

@@ -10,7 +10,6 @@
  */
 
 import { Builder } from '../ir/builder.js';
-import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -18,7 +17,7 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount, partType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
-import { findIn, walk } from '../ir/walk.js';
+import { walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /** The most parts that an aggregate is split into. With more, copying the whole costs more than splitting gains. */
@@ -51,41 +50,61 @@ export function splitAggregates(module: Module): boolean {
   if (!module.mayHave(Op.var)) return false;
   const start = module.idBound;
   const builder = new Builder(module);
-  for (const fn of module.functions) {
-    const variables = findIn(fn.body, Op.var).filter(({ pointee }) => isAggregate(pointee));
-    if (variables.length === 0) continue;
-    const nodes = findNodes(fn, variables);
-    if (variables.some((variable) => mustGet(nodes, variable).split)) rewrite(builder, fn, nodes);
-  }
+  const survey = new Survey(module);
+  for (const fn of module.functions) if (survey.run(fn)) rewrite(builder, fn, survey.nodes);
   return module.idBound > start;
 }
 
-function findNodes(fn: Func, variables: readonly Inst[]): Map<Inst, AggregateNode> {
-  const nodes = new Map<Inst, AggregateNode>();
-  for (const variable of variables) nodes.set(variable, new AggregateNode(variable.pointee, undefined));
-  noteUses(fn.body, nodes);
-  return nodes;
-}
+/** Finds the local aggregates, and how each of their parts is used. */
+class Survey {
+  /** By id, the node that a pointer leads to. */
+  readonly nodes: (AggregateNode | undefined)[];
+  /** The nodes of the current function's whole variables. */
+  private variables: AggregateNode[] = [];
 
-function noteUses(region: Region, nodes: Map<Inst, AggregateNode>): void {
-  for (let inst = region.first; inst; inst = inst.next) {
-    const { op, args, regions } = inst;
-    for (let i = 0; i < regions.length; i++) noteUses(regions[i], nodes);
-    for (let i = 0; op !== Op.load && i < args.length; i++) {
-      const node = args[i].op === Op.var || args[i].op === Op.access ? nodes.get(args[i]) : undefined;
-      if (!node) continue;
-      const index = op === Op.access ? (constantIndex(args[1]) ?? -1) : -1;
-      if (index >= 0 && index < partCount(node.type)) {
-        nodes.set(inst, node.part(index));
-        continue;
+  constructor(module: Module) {
+    this.nodes = new Array(module.idBound);
+  }
+
+  /** Surveys a function, and returns whether any of its variables is to be split. */
+  run({ body }: Func): boolean {
+    this.variables = [];
+    this.region(body);
+    return this.variables.some(({ split }) => split);
+  }
+
+  private region(region: Region): void {
+    const { variables } = this;
+    for (let inst = region.first; inst; inst = inst.next) {
+      const { op, args, regions } = inst;
+      if (op === Op.var && isAggregate(inst.pointee)) this.declare(inst);
+      for (let i = 0; i < regions.length; i++) this.region(regions[i]);
+      if (variables.length === 0 || op === Op.load) continue;
+      for (let i = 0; i < args.length; i++) {
+        const node = this.nodes[args[i].id];
+        if (node) this.noteUse(node, inst);
       }
-      node.indivisible ||= op !== Op.store;
-      for (let whole = node.whole; whole; whole = whole.whole) whole.writtenInParts = true;
     }
+  }
+
+  private declare(variable: Inst): void {
+    const node = new AggregateNode(variable.pointee, undefined);
+    this.nodes[variable.id] = node;
+    this.variables.push(node);
+  }
+
+  private noteUse(node: AggregateNode, { id, op, args }: Inst): void {
+    const index = op === Op.access ? (constantIndex(args[1]) ?? -1) : -1;
+    if (index >= 0 && index < partCount(node.type)) {
+      this.nodes[id] = node.part(index);
+      return;
+    }
+    node.indivisible ||= op !== Op.store;
+    for (let whole = node.whole; whole; whole = whole.whole) whole.writtenInParts = true;
   }
 }
 
-function rewrite(builder: Builder, fn: Func, nodes: Map<Inst, AggregateNode>): void {
+function rewrite(builder: Builder, fn: Func, nodes: Survey['nodes']): void {
   /**
    * The pointers to aggregates that are being split. They are removed from the code, so their users look them up here.
    */
@@ -107,14 +126,14 @@ function rewrite(builder: Builder, fn: Func, nodes: Map<Inst, AggregateNode>): v
 
   walk(fn.body, (inst) => {
     if (!hasTrait(inst.op, Trait.variable)) return;
-    const node = inst.op === Op.var ? nodes.get(inst) : divided.get(inst.args[0]);
+    const node = inst.op === Op.var ? nodes[inst.id] : divided.get(inst.args[0]);
     if (!node?.split) return;
     builder.at(inst);
     if (inst.op === Op.var) {
       declare(node, inst.name);
       divided.set(inst, node);
     } else if (inst.op === Op.access) {
-      const part = mustGet(nodes, inst);
+      const part = nodes[inst.id] as AggregateNode;
       if (part.pointer) inst.forwardTo(part.pointer);
       else divided.set(inst, part);
     } else if (inst.op === Op.load) inst.forwardTo(load(node));

@@ -61,7 +61,7 @@ function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): boolean {
   const uses: Inst[] = [];
   walk(fn.body, (inst) => {
     if (inst.op === Op.load || inst.op === Op.access) uses.push(inst);
-    else for (const arg of inst.args) readOnly.delete(rootOf(arg));
+    else for (const arg of inst.args) if (arg.type.kind === 'pointer') readOnly.delete(rootOf(arg));
   });
   const paths = uses.filter(({ args }) => readOnly.has(rootOf(args[0])));
   for (const [i, param] of fn.params.entries()) {

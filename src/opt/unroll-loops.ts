@@ -5,7 +5,7 @@
  *   loop 0 (%i) { if (ge %i, 2) { exit };  A;  continue } continuing { repeat (add %i, 1) }
  *   =>   block { if (ge 0, 2) { exit };  A;  if (ge 1, 2) { exit };  A;  if (ge 2, 2) { exit };  … }
  */
-import { Induction } from '../analysis/loops.js';
+import { Induction, mayBeCounted } from '../analysis/loops.js';
 import { Builder } from '../ir/builder.js';
 import { Cloner } from '../ir/clone.js';
 import { endOf } from '../ir/cursor.js';
@@ -49,7 +49,7 @@ export function unrollLoops(module: Module, { unrollGrowth }: Costs): boolean {
 }
 
 function worthwhileRepeats(loop: Inst, size: number, allowance: number): number | undefined {
-  if (!loop.args.some(({ op }) => op === Op.constant)) return undefined;
+  if (!loop.args.some(({ op }) => op === Op.constant) || !mayBeCounted(loop)) return undefined;
   const induction = new Induction(loop);
   if (!induction.isCounted) return undefined;
   /** Whether all indices become constants once unrolled, so that a local array can be promoted. */
@@ -65,9 +65,10 @@ function worthwhileRepeats(loop: Inst, size: number, allowance: number): number 
   let [before, each] = [loop.args.length, 0];
   const count = (inst: Inst): boolean => {
     if (isJump(inst)) return false;
-    const weight = inst.regions.length > 0 && !folds(inst) ? LOOP_OVERHEAD : 1;
+    const stays = !folds(inst);
+    const weight = stays && inst.regions.length > 0 ? LOOP_OVERHEAD : 1;
     before += weight;
-    if (!folds(inst)) each += weight;
+    if (stays) each += weight;
     return false;
   };
   for (const region of loop.regions) someInst(region, count);

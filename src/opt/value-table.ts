@@ -6,8 +6,8 @@ import { commutes } from '../ir/opcodes/table.js';
  * A scoped hash table of operations. Entries are removed in the reverse order of insertion, as a walk leaves regions.
  */
 export class ValueTable {
-  /** For each bucket, one more than the index of its newest entry. */
-  private buckets = emptyBuckets(64);
+  /** For each bucket, the index of its newest entry, or -1. */
+  private buckets = emptyBuckets(128);
   /** The number of entries. The next three arrays may be longer, since `pop` would keep shrinking them. */
   size = 0;
   private readonly entries: Inst[] = [];
@@ -21,40 +21,40 @@ export class ValueTable {
    */
   intern(inst: Inst): Inst {
     const hash = hashOf(inst);
-    for (let link = this.buckets[hash & (this.buckets.length - 1)]; link > 0; link = this.older[link - 1]) {
-      const known = this.entries[link - 1];
-      if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) return known;
-    }
-    this.entries[this.size] = inst;
-    this.hashes[this.size] = hash;
-    const size = ++this.size;
-    if (size <= this.buckets.length) this.link(size - 1);
-    else {
-      this.buckets = emptyBuckets(4 * this.buckets.length);
-      for (let i = 0; i < size; i++) this.link(i);
-    }
+    const { buckets, entries, hashes, older, size } = this;
+    const bucket = hash & (buckets.length - 1);
+    for (let i = buckets[bucket]; i >= 0; i = older[i])
+      if (hashes[i] === hash && computesTheSame(entries[i], inst)) return entries[i];
+    entries[size] = inst;
+    hashes[size] = hash;
+    older[size] = buckets[bucket];
+    buckets[bucket] = size;
+    if (2 * ++this.size > buckets.length) this.grow();
     return inst;
   }
 
   /** Removes the entries that were added since the table had this size. */
   truncate(size: number): void {
     const { buckets, hashes, older } = this;
-    while (this.size > size) {
-      const last = --this.size;
-      buckets[hashes[last] & (buckets.length - 1)] = older[last];
-    }
+    for (let i = this.size - 1; i >= size; i--) buckets[hashes[i] & (buckets.length - 1)] = older[i];
+    this.size = Math.min(this.size, size);
   }
 
-  private link(index: number): void {
-    const bucket = this.hashes[index] & (this.buckets.length - 1);
-    this.older[index] = this.buckets[bucket];
-    this.buckets[bucket] = index + 1;
+  private grow(): void {
+    const { hashes, older, size } = this;
+    const buckets = emptyBuckets(4 * this.buckets.length);
+    for (let i = 0; i < size; i++) {
+      const bucket = hashes[i] & (buckets.length - 1);
+      older[i] = buckets[bucket];
+      buckets[bucket] = i;
+    }
+    this.buckets = buckets;
   }
 }
 
 /** The buckets are a plain array, because a typed array takes far longer to allocate. */
 function emptyBuckets(count: number): number[] {
-  return new Array(count).fill(0);
+  return new Array(count).fill(-1);
 }
 
 /**

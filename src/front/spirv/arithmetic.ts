@@ -38,8 +38,9 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   const isShift = op === Op.shl || op === Op.shr;
   const isField = op === Op.bitfieldExtract || op === Op.bitfieldInsert;
   const countsFrom = r.binary.length - (isShift ? 1 : isField ? 2 : 0);
-  const args = [first];
-  for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
+  const args = new Array<Inst>(r.binary.length - i);
+  args[0] = first;
+  for (let j = i + 1; j < r.binary.length; j++) args[j - i] = j < countsFrom ? r.as(j, first.type) : r.unsigned(j);
   // A scalar shift count on a vector is invalid SPIR-V, but drivers accept it and its meaning is clear.
   if (isShift && args[1].type === U32) args[1] = b.splat(args[1], componentCount(first.type));
   const result = b.opWith(op, 0, args);

@@ -132,12 +132,8 @@ export class Reader {
   /** The operands from `i` on. */
   valuesFrom(i: number): Inst[] {
     // V8 gives an array that grows room for 17 elements, and these arrays live as long as their instructions.
-    const count = this.binary.length - i;
-    if (count === 1) return [this.value(i)];
-    if (count === 2) return [this.value(i), this.value(i + 1)];
-    if (count === 3) return [this.value(i), this.value(i + 1), this.value(i + 2)];
-    const values: Inst[] = [];
-    for (let j = i; j < this.binary.length; j++) values.push(this.value(j));
+    const values = new Array<Inst>(Math.max(this.binary.length - i, 0));
+    for (let j = 0; j < values.length; j++) values[j] = this.value(i + j);
     return values;
   }
 

@@ -8,7 +8,6 @@
  */
 
 import { Builder } from '../../ir/builder.js';
-import { mustPop } from '../../ir/collections.js';
 import { sharesOutputs } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Region } from '../../ir/nodes.js';
@@ -35,23 +34,24 @@ export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: T
 /** Finds the locals that may be read before a store to the whole variable in the same or an enclosing region. */
 function readWhileUnset(module: Module): Set<Inst> {
   const found = new Set<Inst>();
-  const isSet = new Uint8Array(module.idBound);
-  const setSoFar: Inst[] = [];
-  const visit = (region: Region): void => {
-    const outside = setSoFar.length;
-    for (let inst = region.first; inst; inst = inst.next) {
-      const { args, regions } = inst;
-      for (let i = 0; i < args.length; i++) {
-        const arg = args[i];
-        if (arg.op !== Op.var || isSet[arg.id]) continue;
-        if (inst.op !== Op.store) found.add(arg);
-        isSet[arg.id] = 1;
-        setSoFar.push(arg);
-      }
-      for (let i = 0; i < regions.length; i++) visit(regions[i]);
-    }
-    while (setSoFar.length > outside) isSet[mustPop(setSoFar).id] = 0;
-  };
-  for (const { body } of module.functions) visit(body);
+  const isSet = new Array<boolean>(module.idBound);
+  for (const { body } of module.functions) findUnsetReads(body, isSet, found);
   return found;
+}
+
+/** `isSet` is by id. What a region sets does not count after it. */
+function findUnsetReads(region: Region, isSet: boolean[], found: Set<Inst>): void {
+  const setHere: number[] = [];
+  for (let inst = region.first; inst; inst = inst.next) {
+    const { args, regions } = inst;
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
+      if (arg.op !== Op.var || isSet[arg.id]) continue;
+      if (inst.op !== Op.store) found.add(arg);
+      isSet[arg.id] = true;
+      setHere.push(arg.id);
+    }
+    for (let i = 0; i < regions.length; i++) findUnsetReads(regions[i], isSet, found);
+  }
+  for (const id of setHere) isSet[id] = false;
 }

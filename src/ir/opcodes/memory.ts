@@ -60,7 +60,7 @@ function exchangeResult(scalar: ScalarType): StructType {
 export const EXCHANGE_RESULTS = [exchangeResult(I32), exchangeResult(U32)];
 
 export function isExchangeResult(type: Type): boolean {
-  return EXCHANGE_RESULTS.some((result) => result === type);
+  return type.kind === 'struct' && EXCHANGE_RESULTS.includes(type);
 }
 
 export const MEMORY = {

@@ -37,7 +37,7 @@ class Pruner {
       else if (inst.op === Op.exit || inst.op === Op.continue) {
         const destination = inst.op === Op.exit ? inst.target : inst.target.regions[1];
         getOrInsert(this.jumps, destination, () => []).push(inst);
-      } else for (const nested of inst.regions) this.region(nested);
+      } else for (let i = 0; i < inst.regions.length; i++) this.region(inst.regions[i]);
       const exits = inst.results.length > 0 && this.jumps.get(inst);
       if (exits) inst.results = this.prune(inst.results, exits, null);
     }

@@ -96,7 +96,7 @@ export function declareReplacement(
   changes?: Decorations,
 ): Variable {
   const { name, space, decorations, span } = variable;
-  const next = module.addVariable(name, space, type, Object.assign({}, decorations, changes), span);
+  const next = module.addVariable(name, space, type, Object.assign({ ...decorations }, changes), span);
   next.pointer.flags = variable.pointer.flags;
   return next;
 }

@@ -13,7 +13,7 @@ import { after, type Cursor, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { walkModule } from '../../ir/walk.js';
+import { countUses, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 
 export function spillIndexedValues(module: Module): boolean {
@@ -66,10 +66,8 @@ function spill(value: Inst, fn: Func, b: Builder): Inst {
 }
 
 function removeUnused(module: Module, loads: Set<Inst>): void {
-  walkModule(module, (inst) => {
-    for (const arg of inst.args) if (arg.op === Op.load) loads.delete(arg);
-  });
-  for (const load of loads) load.remove();
+  for (const fn of module.functions) countUses(fn);
+  for (const load of loads) if (load.uses === 0) load.remove();
 }
 
 export const SPILL_INDEXED_VALUES: Pass = { name: 'spill-indexed-values', run: spillIndexedValues };

@@ -4,10 +4,9 @@ import { bindingKey } from '../../interface/resources.js';
 import type { Builtin } from '../../ir/interface.js';
 import { alignUp, layoutOf } from '../../ir/layout.js';
 import type { EntryPoint, Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
+import type { Variable } from '../../ir/nodes.js';
 import { partCount } from '../../ir/type-queries.js';
-import { walk } from '../../ir/walk.js';
+import { globalsReachedBy } from '../../ir/walk.js';
 import type { Reflection } from '../../reflect/reflection.js';
 import type { WebGpuOptions } from '../webgpu-options.js';
 import { type StageIo, stageIo } from './stage-io.js';
@@ -112,15 +111,8 @@ function noteResources({ stage, bindings, immediates }: Reflection, options: Web
 function sharedVariables(module: Module, { fn }: EntryPoint): Variable[] {
   const shared = module.variables.filter(({ space }) => space === 'workgroup');
   if (shared.length === 0) return shared;
-  const reached = new Set([fn]);
-  const mentioned = new Set<Inst>();
-  for (const { body } of reached) {
-    walk(body, (inst) => {
-      if (inst.op === Op.call) reached.add(inst.callee);
-      for (const arg of inst.args) if (arg.op === Op.global) mentioned.add(arg);
-    });
-  }
-  return shared.filter(({ pointer }) => mentioned.has(pointer));
+  const reached = globalsReachedBy([fn]);
+  return shared.filter((variable) => reached.has(variable));
 }
 
 function noteWorkgroup([x, y, z]: readonly number[], shared: readonly Variable[], need: Need): void {

@@ -32,10 +32,10 @@ export function writeByTable(code: Code, { op, args }: Inst): Instruction {
   return code.extended(STD450_OPERATIONS.opcodeOf(op, kind), ...code.idsOf(args));
 }
 
-const signless: Writer = (code, { op, args: [a, b] }) => [
-  CORE_OPERATIONS.opcodeOf(op, scalarOf(a.type).class),
-  bitsOf(code, a),
-  bitsOf(code, b),
+const signless: Writer = (code, { op, args }) => [
+  CORE_OPERATIONS.opcodeOf(op, scalarOf(args[0].type).class),
+  bitsOf(code, args[0]),
+  bitsOf(code, args[1]),
 ];
 
 /** The scalar that fills every component of a vector, if it is plain that one does. */

@@ -157,8 +157,9 @@ export class Code {
     if (pointer.op === Op.global) return this.variables.get(pointer.variable).stored;
     if (pointer.op === Op.dereference) return this.addressTypes.storedAt(pointer.args[0].type as AddressType);
     if (pointer.op !== Op.access) return undefined;
-    const [base, index] = pointer.args;
-    return storedPart(this.storedAt(base), base.pointee, constantIndex(index) ?? 0);
+    const base = pointer.args[0];
+    const whole = this.storedAt(base);
+    return whole && storedPart(whole, base.pointee, constantIndex(pointer.args[1]) ?? 0);
   }
 
   // Instructions

@@ -55,8 +55,8 @@ function scopeId({ module, sections, types }: Code, reach: Reach): number {
 
 function isInNontemporalMember(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
-    const [{ pointee }, index] = step.args;
-    if (pointee.kind === 'struct' && pointee.members[index.number].nontemporal) return true;
+    const { pointee } = step.args[0];
+    if (pointee.kind === 'struct' && pointee.members[step.args[1].number].nontemporal) return true;
   }
   return false;
 }

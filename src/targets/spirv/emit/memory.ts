@@ -49,7 +49,8 @@ const accessChain: Writer = (code, inst) => {
   const indices: number[] = [];
   let step = inst;
   for (; step.op === Op.access; step = step.args[0]) {
-    const [base, index] = step.args;
+    const base = step.args[0];
+    const index = step.args[1];
     const known = index.op === Op.constant && index.type !== I64 ? withinBounds(base.pointee, index.number) : undefined;
     indices.push(known === undefined || known === index.value ? bitsOf(code, index) : code.types.uint(known));
   }
@@ -104,7 +105,7 @@ function toStored(code: Code, id: number, type: Type, stored: Stored | undefined
 
 /** The load happens in its place. Its conversion is deferred, since its users may only want parts or store it again. */
 export function writeLoad(code: Code, load: Inst): void {
-  const [pointer] = load.args;
+  const pointer = load.args[0];
   if (pointer.space === 'output' && code.module.stage === 'mesh')
     code.refuse('cannot read the outputs of a mesh shader', 'keep the value in a variable');
   // The `HelperInvocation` built-in need not change on demotion, so the instruction is used instead.

@@ -70,7 +70,11 @@ export class Types {
 
   /** The type that values have, which says nothing of memory. Not for pointers. */
   of(type: Type): number {
-    return getOrInsert(this.types, type, () => this.declare(type));
+    const known = this.types.get(type);
+    if (known) return known;
+    const id = this.declare(type);
+    this.types.set(type, id);
+    return id;
   }
 
   isDeclared(type: Type): boolean {

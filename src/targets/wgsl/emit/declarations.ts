@@ -120,8 +120,10 @@ export class Declarations extends ModuleScope {
     const { offset } = layout.members[index];
     const next = type.members[index + 1]?.type ?? type;
     const wanted = layout.members[index + 1]?.offset ?? layout.size;
-    const natural = alignUp(offset + this.naturalSize(member), layoutOf(next, 'std430').align);
-    return wanted > natural ? [attribute('size', wanted - offset)] : [];
+    const end = offset + this.naturalSize(member);
+    return wanted > end && wanted > alignUp(end, layoutOf(next, 'std430').align)
+      ? [attribute('size', wanted - offset)]
+      : [];
   }
 
   /** WGSL lays out as std430 does, but for the padding that this printer asks for. */
