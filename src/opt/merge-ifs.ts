@@ -91,7 +91,8 @@ function absorbNext(module: Module, first: Inst): boolean {
 function sinkStores(module: Module, construct: Inst): void {
   const exits = construct.regions.map((arm) => arm.terminator);
   for (let isChecked = false; ; isChecked = true) {
-    const [a, b] = exits.map(({ prev }) => prev);
+    const a = exits[0].prev;
+    const b = exits[1].prev;
     if (a?.op !== Op.store || b?.op !== Op.store || a.args[0] !== b.args[0]) return;
     if (!isScalarOrVector(a.args[1].type) || isNarrow(a.args[1].type)) return;
     if (!isChecked && !(exits.every(fallsOut) && hasNoEarlyExit(construct))) return;

@@ -115,12 +115,14 @@ class Mover {
   private surveyConstruct(item: Placement, isPinned: boolean): void {
     const { inst, scope } = item;
     const depth = scope.depth + 1;
-    for (const region of inst.regions) {
+    for (let r = 0; r < inst.regions.length; r++) {
+      const region = inst.regions[r];
       const inner: Scope = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
-      for (const param of region.params) this.items[param.id] = new Placement(param, 0, inner, false);
+      const { params } = region;
+      for (let i = 0; i < params.length; i++) this.items[params[i].id] = new Placement(params[i], 0, inner, false);
       this.survey(inner, isPinned || isContinuing(region));
     }
-    for (const result of inst.results) this.items[result.id] = item;
+    for (let i = 0; i < inst.results.length; i++) this.items[inst.results[i].id] = item;
   }
 
   /** Computes how far an instruction may be hoisted. Returns false if it was merged with an equal one instead. */
@@ -154,7 +156,7 @@ class Mover {
     const { inst } = item;
     if (item.floor && (item.floor !== item.scope || item.scope.loop > 0)) this.move(item, item.floor);
     else item.anchor = item;
-    const staysOut = item.staysOut || inst.op === Op.call || (effectsOf(inst) & Effect.convergent) !== 0;
+    const staysOut = item.staysOut || (!item.isMovable && needsNeighbours(inst));
     for (let i = 0; i < inst.args.length; i++) {
       const operand = this.items[inst.args[i].id];
       if (!operand?.isMovable) continue;
@@ -211,6 +213,10 @@ class Mover {
   private ownerOf({ region }: Scope): Placement {
     return this.items[region.construct.id] as Placement;
   }
+}
+
+function needsNeighbours(inst: Inst): boolean {
+  return inst.op === Op.call || (effectsOf(inst) & Effect.convergent) !== 0;
 }
 
 function areArmsOfOneIf(a: Scope, b: Scope): boolean {

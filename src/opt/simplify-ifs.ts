@@ -18,6 +18,10 @@ function speculationCost(region: Region, end: Inst, budget: number): number {
   return cost;
 }
 
+function armCost(arm: Region, budget: number): number {
+  return speculationCost(arm, arm.terminator, budget);
+}
+
 function hoistUpTo(end: Inst, to: Cursor): void {
   insertRange(extractRange(startOf(end.region), before(end)), to);
 }
@@ -30,12 +34,11 @@ function hoistUpTo(end: Inst, to: Cursor): void {
  */
 export function emptyArms(construct: Inst, budget: number): boolean {
   const { regions, results, imm } = construct;
-  if (!regions.every((arm) => fallsOut(arm.terminator)) || !results.every(({ type }) => isScalarOrVector(type)))
-    return false;
+  if (!fallsOut(regions[0].terminator) || !fallsOut(regions[1].terminator)) return false;
   const most = imm === Hint.keep ? 0 : imm === Hint.expand ? 16 * budget : budget;
-  let cost = 0;
-  for (const arm of regions) cost += speculationCost(arm, arm.terminator, most);
-  if (cost > 0 && cost + results.length - 1 > most) return false;
+  const cost = armCost(regions[0], most) + armCost(regions[1], most);
+  if ((cost > 0 && cost + results.length - 1 > most) || !results.every(({ type }) => isScalarOrVector(type)))
+    return false;
   for (const arm of regions) hoistUpTo(arm.terminator, before(construct));
   return true;
 }
@@ -57,8 +60,8 @@ export function makeSelects(builder: Builder, construct: Inst): void {
  *   %r = if %c { A;  exit true } else { B;  exit false }   =>   %r is %c
  */
 export function forwardCondition(builder: Builder, construct: Inst, exits: readonly Inst[]): void {
-  if (exits.length !== 2 || !exits.every(fallsOut)) return;
   const { args, results } = construct;
+  if (results.length === 0 || exits.length !== 2 || !exits.every(fallsOut)) return;
   for (let i = 0; i < results.length; i++) {
     const a = exits[0].args[i];
     const b = exits[1].args[i];

@@ -99,7 +99,7 @@ class Demoter {
   region(region: Region): void {
     for (let inst = region.first; inst; ) {
       const next: Inst | null = inst.next;
-      if (isJump(inst)) this.jump(inst);
+      if (!next && isJump(inst)) this.jump(inst);
       else if (inst.op === Op.loop) this.loop(inst);
       else {
         this.readOperands(inst);
@@ -160,12 +160,14 @@ class Demoter {
   private send(sender: Inst, receivers: readonly Inst[]): void {
     const { args } = sender;
     if (args.length === 0) return;
-    const moves: { web: Web; value: Inst }[] = [];
-    for (let i = 0; i < args.length; i++) {
-      const web = this.webs[receivers[i].id] as Web;
-      if (web.holds !== args[i] && args[i].op !== Op.undef) moves.push({ web, value: this.read(args[i], sender) });
+    const values = args.map((arg, i) => {
+      const { holds } = this.webs[receivers[i].id] as Web;
+      return holds === arg || arg.op === Op.undef ? undefined : this.read(arg, sender);
+    });
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      if (value) this.builder.at(sender).store((this.webs[receivers[i].id] as Web).variable, value);
     }
-    for (const { web, value } of moves) this.builder.at(sender).store(web.variable, value);
     sender.args = [];
   }
 
@@ -201,9 +203,9 @@ class Demoter {
     const keepsResult = construct.results.length > 0 && !this.webs[construct.results[0].id];
     if (construct.op === Op.if && construct.results.length > 0 && !keepsResult) this.startWithDefaults(construct);
     const onEntry = this.heldIn(construct);
-    for (const region of construct.regions) {
+    for (let i = 0; i < construct.regions.length; i++) {
       this.arrive(construct, onEntry, NONE);
-      this.region(region);
+      this.region(construct.regions[i]);
     }
     this.arrive(construct, this.exited.get(construct.id), construct.results);
     if (!keepsResult) construct.results = NONE;
@@ -211,8 +213,9 @@ class Demoter {
 
   /** Where an arm would only assign to a new variable, the variable starts with that value instead. */
   private startWithDefaults(construct: Inst): void {
-    const idle = construct.regions.findLast((region) => fallsOut(region.head))?.first;
-    for (const [i, value] of idle?.args.entries() ?? []) {
+    const values = construct.regions.findLast((region) => fallsOut(region.head))?.head.args ?? NONE;
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
       const web = this.webs[construct.results[i].id] as Web;
       if (web.sites[0] !== construct || value.op === Op.undef) continue;
       const initial = this.read(value, construct);

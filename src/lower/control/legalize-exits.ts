@@ -65,16 +65,25 @@ class Legalizer {
     for (let inst = region.first; inst?.parent; ) {
       // Code that `construct` inserts after the instruction is skipped: it is legal, and its jumps are returned.
       const next: Inst | null = inst.next;
-      if (inst.regions.length > 0) for (const jump of this.construct(inst)) jumps.push(jump);
-      else if (isJump(inst)) jumps.push(inst);
+      if (inst.regions.length > 0) this.nested(inst, jumps);
+      else if (!next && isJump(inst)) jumps.push(inst);
       inst = next;
     }
   }
 
-  private construct(construct: Inst): Inst[] {
-    if (construct.op === Op.loop && !endsInTest(construct)) this.emptyContinuing(construct);
-    const jumps: Inst[] = [];
-    for (const region of construct.regions) this.region(region, jumps);
+  /** Legalizes a construct, and adds the jumps that go past it to `jumps`. Most are an `if` that has nothing to do. */
+  private nested(construct: Inst, jumps: Inst[]): void {
+    const { op, regions } = construct;
+    if (op === Op.loop && !endsInTest(construct)) this.emptyContinuing(construct);
+    const start = jumps.length;
+    for (let i = 0; i < regions.length; i++) this.region(regions[i], jumps);
+    const inner = jumps.splice(start);
+    if (op === Op.if && inner.every(fallsOut)) return;
+    for (const jump of this.construct(construct, inner)) jumps.push(jump);
+  }
+
+  /** Legalizes the jumps within a construct whose regions are done, and returns those that go past it. */
+  private construct(construct: Inst, jumps: readonly Inst[]): Inst[] {
     const own = jumps.filter((jump) => jump.target === construct);
     const passing = jumps.filter((jump) => jump.target !== construct);
     if (construct.op === Op.block) return this.block(construct, own, passing);
@@ -142,6 +151,7 @@ class Legalizer {
   private breakOut(breakable: Inst, passing: readonly Inst[]): Inst[] {
     const { builder } = this;
     const onward: Inst[] = [];
+    if (passing.length === 0) return onward;
     const tested = new Set<Inst>();
     const loop = breakable.op === Op.switch ? innermostLoop(breakable) : null;
     const follower = breakable.successor;

@@ -46,7 +46,7 @@ export class Webs {
   /** Finds the webs of one function. With `minify`, only those that jumps need are kept, which gives shorter code. */
   group(body: Region, minify = false): Web[] {
     this.found = [];
-    this.byVariable.clear();
+    if (this.byVariable.size > 0) this.byVariable.clear();
     this.survey(body);
     return this.found.filter((web) => {
       const { first, sites } = web;
@@ -76,10 +76,13 @@ export class Webs {
       if (value.op === Op.result && value.target === construct && !value.variableId && this.uses.isUsedOnce(value))
         this.feeds.set(value, receiversOf(next)[i]);
     }
-    if (this.groupsShortCircuits || shortCircuitArm(construct) === undefined)
-      for (const result of results) this.add(result, construct, results);
-    for (const { params } of regions) for (const param of params) this.add(param, construct, params);
-    for (const region of regions) this.survey(region);
+    if (this.groupsShortCircuits || shortCircuitArm(construct) === undefined) this.addAll(results, construct);
+    for (let i = 0; i < regions.length; i++) this.addAll(regions[i].params, construct);
+    for (let i = 0; i < regions.length; i++) this.survey(regions[i]);
+  }
+
+  private addAll(receivers: readonly Inst[], construct: Inst): void {
+    for (let i = 0; i < receivers.length; i++) this.add(receivers[i], construct, receivers);
   }
 
   private add(value: Inst, site: Inst, list?: readonly Inst[]): void {

@@ -65,6 +65,7 @@ export function shieldConstants(module: Module): boolean {
   const isKnown = (value: Inst): boolean => isLiteral(value) || (specialized.size > 0 && specialized.has(value));
 
   const specials = new Map<Func, SpecialFloats>();
+  const specialsOf = (fn: Func): SpecialFloats => getOrInsert(specials, fn, () => new SpecialFloats(module, fn));
 
   /** Shields an instruction of which `known` operands are known. */
   const shield = (inst: Inst, fn: Func, known: number): void => {
@@ -79,13 +80,13 @@ export function shieldConstants(module: Module): boolean {
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
       if (arg.op !== Op.constant || isWritable(arg.value)) continue;
-      args[i] = getOrInsert(specials, fn, () => new SpecialFloats(module, fn)).replace(arg);
+      args[i] = specialsOf(fn).replace(arg);
       changed = true;
     }
     let hidden = -1;
     const checked = CHECKED_OPERANDS[op];
-    if (checked?.every((i) => isKnown(args[i]))) {
-      const isSafe = checked.every((i) => isLiteral(args[i])) ? passesCheck(module, inst) : needsNoShield(module, inst);
+    if (checked && allAt(args, checked, isKnown)) {
+      const isSafe = allAt(args, checked, isLiteral) ? passesCheck(module, inst) : needsNoShield(module, inst);
       if (!isSafe) hidden = checked[checked.length - 1];
     }
     if (op === Op.intrinsic && inst.type.kind === 'pointer' && !(inst.flags & Flag.checkedRest)) {
@@ -108,9 +109,19 @@ export function shieldConstants(module: Module): boolean {
     const { args } = inst;
     let known = 0;
     for (let i = 0; i < args.length; i++) if (isKnown(args[i])) known++;
-    if (known > 0) shield(inst, fn, known);
+    if (known > 0 && !picksMember(inst)) shield(inst, fn, known);
   });
   return changed;
+}
+
+/** The index of a member is always in range. Such steps are most of the instructions that have a constant operand. */
+function picksMember({ op, args }: Inst): boolean {
+  return op === Op.access && args[0].pointee.kind === 'struct';
+}
+
+function allAt(args: readonly Inst[], indices: readonly number[], test: (arg: Inst) => boolean): boolean {
+  for (let i = 0; i < indices.length; i++) if (!test(args[indices[i]])) return false;
+  return true;
 }
 
 /** Whether an operation whose checked operands depend on overrides fails only where the source does. */

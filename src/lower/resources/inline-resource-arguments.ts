@@ -13,6 +13,7 @@ import { Op } from '../../ir/op.js';
 import { callsIn } from '../../ir/walk.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
+import { functionsTaking } from '../inline-required.js';
 
 function canBePassed(arg: Inst): boolean {
   const { op, type } = arg;
@@ -21,7 +22,7 @@ function canBePassed(arg: Inst): boolean {
 }
 
 export function inlineResourceArguments(module: Module, _: unknown, report: Reporter): boolean {
-  if (module.functions.length === 1) return false;
+  if (functionsTaking(module, (type) => type.kind === 'pointer' || holdsHandles(type)).length === 0) return false;
   const callees = new Set<Func>();
   for (const fn of module.functions) {
     for (const call of callsIn(fn.body)) if (!call.args.every(canBePassed)) callees.add(call.callee);

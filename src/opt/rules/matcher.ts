@@ -122,8 +122,9 @@ export class Matcher implements Analyses {
       if (node.rows) node.sortRows(position);
       const { candidates, parent, byOp, byNumber } = node;
       for (let i = 0; i < candidates.length; i++) {
-        if (this.best && this.best.rank <= candidates[i].parsed.rank) break;
-        if (this.accepts(candidates[i])) this.take(candidates[i]);
+        const candidate = candidates[i];
+        if (this.best && this.best.rank <= candidate.parsed.rank) break;
+        if (this.repeatsAgree(candidate) && this.accepts(candidate)) this.take(candidate);
       }
       if (parent < 0) return;
       const operand = resolve(this.values[parent].args[node.operand]);
@@ -146,21 +147,18 @@ export class Matcher implements Analyses {
     }
   }
 
-  private accepts({
-    parsed: { rule },
-    operations,
-    repeats,
-    types,
-    tests,
-    variables,
-    where,
-    swaps,
-  }: Candidate): boolean {
-    const { values, reads, options } = this;
+  /** Whether each variable that the pattern repeats holds one value. Most candidates fail this first test. */
+  private repeatsAgree({ repeats }: Candidate): boolean {
+    const { values, reads } = this;
     for (let i = 0; i < repeats.length; i++) {
       const { position, earlier } = repeats[i];
       if (values[position] !== values[earlier] || reads[position] !== reads[earlier]) return false;
     }
+    return true;
+  }
+
+  private accepts({ parsed: { rule }, operations, types, tests, variables, where, swaps }: Candidate): boolean {
+    const { values, reads, options } = this;
     if (rule.guard && !rule.guard(options.capabilities, options.costs)) return false;
     for (let i = 0; i < types.length; i++) {
       const { position, test } = types[i];

@@ -125,7 +125,7 @@ export class Placement {
       const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION) || this.isTooIndexed(inst);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
       if (inst.regions.length === 0) continue;
-      for (const nested of inst.regions) this.measure(nested);
+      for (let i = 0; i < inst.regions.length; i++) this.measure(inst.regions[i]);
       this.end[inst.id] = this.count;
       if (inst.results.length === 1) this.size[inst.results[0].id] = Math.min(size + 2, LARGEST_EXPRESSION + 1);
     }
