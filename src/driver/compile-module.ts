@@ -130,8 +130,13 @@ function compileCarefully(
     withUserPasses(run, context, (extended) => legalizeModule(run, extended));
     if (context.afterPass) checkForms([module], ['noMergedValues', 'structuredJumps'], 'the emitter for WGSL');
     const features = moduleFeatures(module);
-    const { emitted, hidesBuiltins } = printModule(module, features, context, { unhidesBuiltins, ...style });
-    const error = hidesBuiltins || isExtended || hasUnprovenBarrier(module) ? firstErrorIn(emitted.code) : undefined;
+    const { emitted, hidesBuiltins, misdirected } = printModule(module, features, context, {
+      unhidesBuiltins,
+      ...style,
+    });
+    const mayBeInvalid = hidesBuiltins || isExtended || hasUnprovenBarrier(module);
+    const clash = misdirected && `the function '${misdirected}' hides a built-in that the code needs`;
+    const error = clash ?? (mayBeInvalid ? firstErrorIn(emitted.code) : undefined);
     if (error === undefined) {
       const remedy = optimize ? 'names that hide built-ins have been changed' : 'the module is not optimized';
       if (problem) given.diagnostics.warn(NO_SPAN, `${remedy}, since the output would be invalid: ${problem}`);
@@ -145,7 +150,7 @@ function compileCarefully(
   }
   const hint = isExtended
     ? 'a pass or a rule of yours may have built what WGSL cannot express'
-    : 'rename the entry point or override that has the name of a built-in';
+    : 'rename the function or override that has the name of a built-in';
   return given.diagnostics.fatal(NO_SPAN, `the output would be invalid: ${problem}`, hint);
 }
 

@@ -1,5 +1,7 @@
 /** WGSL to WGSL. Dawn checks each output, with and without optimization, and minified. */
+
 import { describe, expect, it } from 'vitest';
+import { loadShader } from '../../src/cpu/index.js';
 import { type CompileOptions, compile, compileProgram } from '../../src/index.js';
 import { wgslErrors } from '../support/dawn.js';
 import { checkEachPass } from '../support/run-ir.js';
@@ -164,6 +166,23 @@ describe('a name that hides a built-in', () => {
     const source = kernel('@group(0) @binding(0) var<uniform> saturate: u32;', clamping);
     expect(await optimized(source)).toContain('var<uniform> saturate_: u32');
     expect(warnings(source)).toEqual([expect.stringContaining('names that hide built-ins have been changed')]);
+  });
+
+  it('stops the optimizer if it is that of an export, which would be called in place of the built-in', () => {
+    const source = 'fn saturate(x: f32) -> f32 { return x * 2; } fn f(x: f32) -> f32 { return clamp(x, 0, 1); }';
+    for (const exports of ['all', undefined] as const) {
+      const { code, diagnostics } = compile(source, { language: 'wgsl', exports });
+      expect(loadShader(code, { language: 'wgsl' }).call('f', 3)).toBe(1);
+      expect(diagnostics).toHaveLength(1);
+    }
+    expect(compile(source.replace('clamp(x, 0, 1)', 'saturate(x)'), { language: 'wgsl' }).diagnostics).toEqual([]);
+  });
+
+  it('is changed if it is that of a local, and inlining brings the built-in in', async () => {
+    const head = 'fn zeros(x: u32) -> u32 { return countLeadingZeros(x); }';
+    await optimized(
+      kernel(head, 'let countLeadingZeros = o[0] + 1; o[i] = zeros(countLeadingZeros) * countLeadingZeros;'),
+    );
   });
 
   it('stops the optimizer if a pipeline refers to it', async () => {

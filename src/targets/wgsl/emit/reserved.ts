@@ -18,7 +18,8 @@ const FAMILIES = new RegExp(
     'texture(Sample([A-Z]\\w*)?|Gather(Compare)?|Load|Store|Dimensions|Num[A-Z]\\w*|Barrier)',
     '(atomic|subgroup)[A-Z]\\w*',
     'quad(Broadcast|Swap\\w+)',
-    '(un)?pack\\dx\\d\\w*',
+    '(un)?pack\\dx[IU]?\\d\\w*',
+    'count(Lead|Trail)ingZeros|dot4[IU]8Packed',
     '(dpd[xy]|fwidth)(Coarse|Fine)?',
   ].join('|')})$`,
 );

@@ -3,7 +3,7 @@
 import { isOpen } from '../../../interface/sizes.js';
 import { templateOf } from '../../../interface/wgsl-type-names.js';
 import type { Module } from '../../../ir/module.js';
-import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
+import { Flag, type Func, type Inst, type Variable } from '../../../ir/nodes.js';
 import { isPortList, type Port, type Ports } from '../../../ir/signature.js';
 import { asStruct, isBytes } from '../../../ir/type-queries.js';
 import { atomicOf, innermostElement, type Override, type StructType, type Type, U32, U64 } from '../../../ir/types.js';
@@ -53,6 +53,8 @@ export function isResource({ space }: Variable): boolean {
 export class ModuleDeclarations extends Declarations {
   /** Whether a name that was kept is also that of a built-in, which the code may need. */
   hidesBuiltins = false;
+  /** A built-in that the code needs and a function hides. The code may be valid, and would then call that function. */
+  misdirected: string | undefined = undefined;
   readonly scalarLookups = findScalarLookups(this.module);
   /** The structs that are in a buffer or in an export's signature, whose names other code may use. */
   private readonly shared = new Set<StructType>();
@@ -96,6 +98,14 @@ export class ModuleDeclarations extends Declarations {
     if (this.style.unhidesBuiltins && !isNeeded) return false;
     this.hidesBuiltins = true;
     return true;
+  }
+
+  /** Looks in an expression for the call of a built-in that has the name of an export. */
+  noteBuiltins({ kind, operands }: Expression): void {
+    const [callee] = operands;
+    const hides = (fn: Func): boolean => fn.name === callee.text && this.nameOf(fn) !== callee;
+    if (kind === 'call' && this.module.exports.some(hides)) this.misdirected = callee.text;
+    for (const operand of operands) this.noteBuiltins(operand);
   }
 
   private keepName(entity: object, name: string, isNeeded = false): void {

@@ -94,7 +94,9 @@ export class ModuleFunction extends WgslFunction<ModuleDeclarations> {
   }
 
   protected override spell(inst: Inst): Expression {
-    return this.asAuthorWrote(inst) ?? super.spell(inst);
+    const expression = this.asAuthorWrote(inst) ?? super.spell(inst);
+    if (this.declarations.hidesBuiltins) this.declarations.noteBuiltins(expression);
+    return expression;
   }
 
   /** Spells the built-in functions and operators that the front end had to build from others. */

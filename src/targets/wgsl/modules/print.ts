@@ -16,6 +16,8 @@ export interface PrintedModule {
   readonly emitted: Emitted<string>;
   /** A name of the interface is also that of a built-in, so the code is invalid if it needs that built-in. */
   readonly hidesBuiltins: boolean;
+  /** A built-in that the code calls, and that an exported function hides. */
+  readonly misdirected: string | undefined;
 }
 
 export function printModule(module: Module, features: string[], context: Context, style: ModuleStyle): PrintedModule {
@@ -29,11 +31,12 @@ export function printModule(module: Module, features: string[], context: Context
     .map((variable) => declarations.global(variable));
   const overrides = Array.from(module.overrides, ([override, value]) => declarations.override(override, value));
   overrides.sort((a, b) => a.span - b.span);
-  const { constants, structs, hidesBuiltins } = declarations;
+  const { constants, structs, hidesBuiltins, misdirected } = declarations;
   const declared = [overrides, constants, ...sections(structs), globals];
   const tree = assemble(declarations, features, declared, functions);
   return {
     emitted: render(tree, WgslRenderer, style, context.diagnostics.sources, module.wording.texts),
     hidesBuiltins,
+    misdirected,
   };
 }
