@@ -70,6 +70,11 @@ describe('a library in WGSL', () => {
     expect(await wgslErrors(code + caller)).toEqual([]);
   });
 
+  it('cannot compare with a texture whose type does not say so', () => {
+    const source = 'float lit(texture2D map, samplerShadow s) { return texture(sampler2DShadow(map, s), vec3(0)); }';
+    expect(() => library(`#version 450\n${source}`, 'all')).toThrow(/:2:\d+: error: .*must say whether it compares/);
+  });
+
   it('may wait at a barrier', async () => {
     const source = 'shared float sums[4]; float swap(int i) { sums[i] = 1.0; barrier(); return sums[3 - i]; }';
     const { code } = library(`#version 450\n${source}`, 'all', { stage: 'compute' });
@@ -89,6 +94,18 @@ describe('a library in GLSL ES', () => {
     const { code } = library(GLSL, ['noise', 'march'], { target: 'glsl-es', minify });
     expect(code).not.toContain('precision');
     expect(inShader(code, 'vec4(noise(1.0), noise(vec2(1.0), 2), Ray(vec3(0), vec3(1)).origin.xy)')).toEqual([]);
+  });
+
+  it('compares with a level of a shadow array by gradients', () => {
+    const source = `#version 450
+      #extension GL_EXT_texture_shadow_lod : require
+      float lit(sampler2DArrayShadow map, vec4 p) { return textureLod(map, p, 0.0); }`;
+    expect(library(source, 'all', { target: 'glsl-es' }).code).toContain('textureGrad(map');
+  });
+
+  it('has no shared memory', () => {
+    const source = 'var<workgroup> sum: f32;\nfn get_sum() -> f32 { return sum; }';
+    expect(() => library(source, 'all', { language: 'wgsl', target: 'glsl-es' })).toThrow(/:2:\d+: error: .*workgroup/);
   });
 
   it('renames an overload that would have the parameters of another', () => {

@@ -1,6 +1,6 @@
 /**
- * Removes the reconvergence guarantees and float controls that the target lacks, with a warning. The Vulkan
- * memory model needs none, since every target's own model is at least as strong.
+ * Removes the reconvergence guarantees and float controls that the target lacks, with a warning. The Vulkan memory
+ * model goes without one, since the IR also says what it needs in GLSL's terms: coherent variables and barriers.
  */
 
 import { mentions } from '../../analysis/mentions.js';

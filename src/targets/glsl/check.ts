@@ -61,6 +61,7 @@ function unsupportedVariable(variable: Variable, module: Module): Unsupported | 
   if (builtin) return { message: `has no ${variable.name.startsWith('gl_') ? '' : 'built-in for '}'${variable.name}'` };
   if (space === 'storage')
     return { message: `cannot write to storage buffers, such as '${name}'`, hint: 'draw to a texture instead' };
+  if (space === 'workgroup') return { message: `has no memory that a workgroup shares, such as '${name}'` };
   const whole = module.splitFrom.get(variable);
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return {

@@ -17,7 +17,7 @@ import { gradientsAt, isZero } from '../../../lower/images/texel-units.js';
 import type { Pass } from '../../../pass/pass.js';
 
 export function lowerShadowLookups(module: Module): boolean {
-  if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return false;
+  if (!module.isLibrary && !module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return false;
   const b = new Builder(module);
   return rewriteModule(module, (inst) => {
     if (inst.op !== Op.sample || inst.type !== F32) return undefined;

@@ -48,8 +48,8 @@ function isUnsettled(module: Module): boolean {
   const isSeparate = (variable: Variable): boolean =>
     variable.type.kind === 'sampler' && !variable.decorations.samplerOf;
   // Samplers that were split from combined images already have the right types, which saves a walk.
-  if (!module.mayHave(Op.combine) || (module.rules.typedComparison && !module.variables.some(isSeparate))) return false;
-  return !findLookups(module).every(isSettled);
+  const isTyped = module.rules.typedComparison && !module.isLibrary && !module.variables.some(isSeparate);
+  return module.mayHave(Op.combine) && !isTyped && !findLookups(module).every(isSettled);
 }
 
 export function inferDepthTextures(module: Module, _: unknown, report: Reporter): boolean {
