@@ -4,7 +4,7 @@ import { OptionError } from '../driver/options.js';
 import { numericTypeNamed } from '../interface/type-names.js';
 import { F64, type ScalarType } from '../ir/types.js';
 import { isInt64 } from '../ir/values.js';
-import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
+import { blamingFile, extensionOf, FileError, parseJson, readBytes, readUtf8 } from '../node/files.js';
 import { runtimeArrayOf, scalarText } from '../reflect/cells.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { scalarFrom } from './arguments.js';
@@ -73,7 +73,7 @@ function valuesIn(path: string, bytes: Uint8Array): unknown {
   if (text.trim() === '') return [];
   if (hasTooManyNumbers(text))
     throw new FileError(path, `it has more than the limit of ${MOST_SCALARS} scalars: give their bytes in a .bin file`);
-  return extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : readTable(path, text);
+  return extension === 'json' ? parseJson(path, text) : readTable(path, text);
 }
 
 function fromFile(block: BufferBinding, path: string, defaultLength: number): DataView {
@@ -82,11 +82,7 @@ function fromFile(block: BufferBinding, path: string, defaultLength: number): Da
   const values = valuesIn(path, bytes);
   if (values === undefined) return fromBytes(block, path, bytes);
   if (Array.isArray(values) && values.length === 0) throw new FileError(path, 'it is empty');
-  try {
-    return fromValues(block, values, defaultLength);
-  } catch (error) {
-    throw error instanceof OptionError ? new FileError(path, error.message) : error;
-  }
+  return blamingFile(path, () => fromValues(block, values, defaultLength));
 }
 
 /** Loads a buffer. `text` is a list, a JSON object, `zeros:N`, or else a file, which is added to `inputs`. */

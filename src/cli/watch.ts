@@ -84,7 +84,8 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
     const [planned, earlier] = [new Set(keys), [...outcomes]];
     outcomes = new Map(earlier.filter(([key, { stamps }]) => planned.has(key) && !isStale(stamps)));
     const due = plan.jobs.filter((_, i) => !outcomes.has(keys[i]));
-    if (due.length > 0 || isFirst) {
+    // A shader that is deleted may have been the one that failed.
+    if (due.length > 0 || outcomes.size < earlier.length || isFirst) {
       const spared = [...outcomes.values()].flatMap(({ read }) => read);
       const built = await build(due, flags, spared);
       for (const [i, outcome] of built.entries())

@@ -32,13 +32,16 @@ export function entryPointsAt({ path, stage }: Input, flags: CompileFlags & Glsl
 
 /**
  * Picks the shaders to build from the files that a search has found. WGSL without an entry point is a part of other
- * shaders, as an included file is. Beside sources, the WGSL that a build has made is not a source itself.
+ * shaders, as an included file is. Beside sources, the WGSL that a build has made is not a source itself, and
+ * neither is the `water.frag.glsl` that it has made from `water.frag`.
  */
 export function sourcesAmong(found: readonly string[], { language }: CompileFlags): string[] {
   const files = language ? found.filter((path) => languageNamedBy(path) === language) : found;
   const glsl = new Set(files.filter((path) => !isWgslName(path)).map((path) => path.replace(/\.glsl$/i, '')));
+  const all = new Set(files);
+  const isBesideItsSource = (path: string): boolean => path.endsWith('.glsl') && all.has(path.replace(/\.glsl$/, ''));
   const shaders = files.filter((path) => {
-    if (!isWgslName(path)) return true;
+    if (!isWgslName(path)) return !(isBesideItsSource(path) && unlessBroken(() => isOwnText(path)));
     return !glsl.has(path.replace(/\.wgsl$/, '')) && unlessBroken(() => entryPointsIn(readUtf8(path)).length) !== 0;
   });
   const handwritten = shaders.filter((path) => !isWgslName(path) || !unlessBroken(() => isOwnText(path)));

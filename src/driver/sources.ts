@@ -152,6 +152,7 @@ export function named(source: ShaderSource, name: string): NamedSource {
 
 /** Checks what the caller gave, and names each shader that has no name after its stage. */
 export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[]> {
+  if (Object(sources) !== sources) throw new OptionError('a program must be an object, such as { vertex, fragment }');
   const stray = Object.keys(sources).find((key) => STAGES.every((stage) => stage !== key));
   if (stray) throw new OptionError(`unknown stage '${stray}': use ${STAGES.join(', ')}`);
   const byStage = new Map<Stage, NamedSource[]>();

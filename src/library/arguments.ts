@@ -11,7 +11,7 @@ import { Func, Inst, Region, resolve } from '../ir/nodes.js';
 import { Op, opNamed } from '../ir/op.js';
 import type * as Public from '../ir/public.js';
 
-export function describeArgument(given: unknown): string {
+function describeArgument(given: unknown): string {
   if (given instanceof Inst) return `the ${given.opcode} instruction`;
   if (typeof given === 'function') return 'a function';
   if (typeof given === 'string') return `'${given.length > 40 ? `${given.slice(0, 40)}…` : given}'`;

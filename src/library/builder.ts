@@ -116,7 +116,10 @@ class CheckingBuilder extends IrBuilder {
 function constantValue(type: Type, given: Value): Value {
   if (Array.isArray(given) && type.kind !== 'scalar' && given.length === partCount(type))
     return given.map((part, i) => constantValue(partType(type, i), part));
-  if (type.kind === 'scalar' && isInt64(type) && typeof given === 'bigint') return wrapper(type)(given);
+  if (typeof given === 'bigint' && type.kind === 'scalar' && isInt64(type)) return wrapper(type)(given);
+  // A number would lose the low bits.
+  if (typeof given === 'bigint' && (type.kind === 'vector' || type.kind === 'array'))
+    return constantValue(type, Array(type.length).fill(given));
   const isNumber = typeof given === 'number' || typeof given === 'boolean' || typeof given === 'bigint';
   const isCutShort = typeof given === 'number' && !Number.isInteger(given) && type.scalar?.class !== 'float';
   if (!isNumber || isCutShort) throw wrongArgument(`a constant of type ${typeName(type)}`, given);

@@ -1,7 +1,7 @@
 /** A config file: a JavaScript module that exports a user's passes, rules and targets, for the command line and the plugin. */
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkChoice, checkOptions, listMadeBy, OptionError, type OptionTable } from '../driver/option-checks.js';
+import { checkChoice, checkOptions, listMadeBy, type OptionTable } from '../driver/option-checks.js';
 import {
   type AnyTarget,
   COMPILE_OPTIONS,
@@ -11,7 +11,7 @@ import {
   type UserRule,
 } from '../driver/options.js';
 import type { UserTarget } from '../targets/target.js';
-import { FileError, readBytes } from './files.js';
+import { blamingFile, FileError, readBytes } from './files.js';
 
 export interface Config extends Pick<CompileOptions, 'passes' | 'rules'> {
   targets?: readonly UserTarget[];
@@ -43,11 +43,7 @@ export async function loadConfig(path: string): Promise<Config> {
   const given = exports.default ?? Object.fromEntries(Object.entries(exports).filter(([name]) => name in CONFIG));
   // A file that holds only rules may export their list.
   const config = Array.isArray(given) ? { rules: given } : given;
-  try {
-    checkOptions('a config', config, CONFIG);
-  } catch (error) {
-    throw error instanceof OptionError ? new FileError(path, error.message) : error;
-  }
+  blamingFile(path, () => checkOptions('a config', config, CONFIG));
   if (Object.keys(config).length === 0)
     throw new FileError(path, `it exports none of ${Object.keys(CONFIG).join(', ')}`);
   loaded.set(path, config);

@@ -2,6 +2,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { OptionError } from '../driver/option-checks.js';
 import { aboutFile, type Diagnostic } from '../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import { MAGIC } from '../spirv/grammar.js';
@@ -29,6 +30,15 @@ export function attempt<T>(verb: string, path: string, action: () => T): T {
     const { errno, message } = error as NodeJS.ErrnoException;
     const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message.replace(/\s+/g, ' ');
     throw new FileError(path, `cannot ${verb} it: ${reason}`);
+  }
+}
+
+/** Turns an `OptionError` from `action` into a `FileError`, since the values that it checks came from that file. */
+export function blamingFile<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof OptionError ? new FileError(path, error.message) : error;
   }
 }
 
@@ -78,6 +88,18 @@ export function readUtf8(path: string, bytes = readBytes(path)): string {
   const text = readText(path, bytes);
   if (isUtf16(text)) throw new FileError(path, `${UTF16_MESSAGE}: ${UTF16_HINT}`, 1);
   return text;
+}
+
+/** Parses the text of a JSON file. An error has its line, where the engine tells the position. */
+export function parseJson(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const { message } = error as SyntaxError;
+    const position = / at position (\d+)/.exec(message)?.[1];
+    const line = position ? text.slice(0, Number(position)).split('\n').length : 0;
+    throw new FileError(path, `it is not JSON: ${message.replace(/\s+/g, ' ')}`, line);
+  }
 }
 
 /** Whether the bytes start with SPIR-V's magic number, in either byte order. */

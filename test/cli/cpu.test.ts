@@ -129,7 +129,7 @@ describe('tepui run', () => {
     ['a.comp --buffer In=1e39', 2, 'which is no float'],
     ['a.comp --buffer In=1 --save Out=-', 2, '--save takes a file'],
     ['a.comp --buffer In=empty.txt', 1, 'it is empty'],
-    ['a.comp --buffer In=bad.json', 1, 'bad.json: error: cannot read it'],
+    ['a.comp --buffer In=bad.json', 1, 'error: it is not JSON'],
     ['a.comp --buffer In=odd.bin', 1, 'it has 7 bytes'],
     ['a.comp --buffer In=absent.bin', 1, 'no such file'],
     ['a.comp --buffer In=zeros:999999999', 2, 'limit of 1 GiB'],

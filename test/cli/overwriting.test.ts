@@ -130,3 +130,10 @@ describe('-V', () => {
     expect((await tepui('-V -o x.spv')).status).toBe(2);
   });
 });
+
+it('builds a folder in place for one target after another', async () => {
+  const folder = folderWith({ 'a.frag': GOOD });
+  await tepui('compile . --out-dir . --target glsl-es', folder);
+  const { status, names } = await tepui('compile . --out-dir .', folder);
+  expect([status, names]).toEqual([0, ['a.frag', 'a.frag.glsl', 'a.frag.wgsl']]);
+});

@@ -240,6 +240,10 @@ it('watches includes, files that were missing, and folders', async () => {
   expect(output()).toContain('vec4f(3.0)');
   save('src/c.frag', GOOD);
   expect(await next()).toBe('Compiled 1 of 3; 1 failing');
+  save('src/d.frag', BAD);
+  expect(await next()).toBe('Compiled 1 of 4; 2 failing');
+  rmSync(join(folder, 'src/d.frag'));
+  await next(/^Compiled 0 of 3; 1 failing/);
   save('src/c.frag.glsl', GOOD);
   expect(await next(/would both be written/)).toBeTruthy();
   expect(statSync(join(folder, 'out/b.frag.wgsl')).ino).toBe(ino);

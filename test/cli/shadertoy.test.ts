@@ -129,7 +129,8 @@ describe("the site's JSON", () => {
   });
 
   it.each([
-    ['{', 1, 'a.json: error: cannot read it'],
+    ['{', 1, 'a.json:1:1: error: it is not JSON'],
+    [shader('a', { type: 'keyboard', channel: null }), 1, "an input's channel is null"],
     ['null', 1, "it has no 'renderpass'"],
     [[photo, shader('two', {})], 2, 'one (the one), two (the two)'],
     [shader('a', { type: 'keyboard' }, 'oops'), 1, 'a.json (Image):2:7: error'],

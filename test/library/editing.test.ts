@@ -222,3 +222,10 @@ describe('the text form', () => {
     expect(() => compile(text, { fileName: 'a.ir' })).toThrow(message);
   });
 });
+
+it('fills a vector with every bit of a bigint', () => {
+  const module = read('');
+  const b = ir.createBuilder(module, ir.startOf(module.functions[0].body));
+  const bits = 2n ** 63n + 1n;
+  expect(b.constant('vec2<u64>', bits).value).toEqual([bits, bits]);
+});

@@ -5,7 +5,7 @@
 import { dirname, join } from 'node:path';
 import { BUFFER_NAMES, type BufferName, CHANNEL_COUNT, FILTERS, titleOf } from '../../cpu/shadertoy/project.js';
 import { OptionError } from '../../driver/option-checks.js';
-import { attempt, FileError, readUtf8 } from '../files.js';
+import { FileError, parseJson, readUtf8 } from '../files.js';
 import { bufferNamed, type ChannelOutline, type Media, type Outline } from './outline.js';
 
 type Fields = Partial<Record<string, unknown>>;
@@ -90,8 +90,7 @@ function tabOf({ type, name, outputs }: Fields): keyof Outline | undefined {
 }
 
 export function outlineOfJson(path: string, shader: string | undefined, mediaPaths: readonly string[]): Outline {
-  const text = readUtf8(path);
-  const json: unknown = attempt('read', path, () => JSON.parse(text));
+  const json = parseJson(path, readUtf8(path));
   const passes = listOf(chooseShader(path, json, shader).renderpass).filter(({ type }) => type !== 'sound');
   const writers = new Map(
     passes.flatMap((pass) => listOf(pass.outputs).map(({ id }) => [String(id), bufferNamed(tabOf(pass) ?? '')])),
@@ -103,8 +102,11 @@ export function outlineOfJson(path: string, shader: string | undefined, mediaPat
     if (outline[tab]) throw new FileError(path, `it has ${titleOf(tab)} twice`);
     const fileName = `${path} (${titleOf(tab)})`;
     if (typeof pass.code !== 'string') throw new FileError(fileName, "it has no 'code'");
+    const inputs = listOf(pass.inputs);
+    const stray = inputs.find(({ channel }) => !/^[0-3]$/.test(String(channel)));
+    if (stray) throw new FileError(fileName, `an input's channel is ${JSON.stringify(stray.channel)}, and not 0 to 3`);
     const channels = Array.from({ length: CHANNEL_COUNT }, (_, i): ChannelOutline => {
-      const input = listOf(pass.inputs).findLast(({ channel }) => String(channel) === `${i}`);
+      const input = inputs.findLast(({ channel }) => String(channel) === `${i}`);
       if (!input) return { source: 'none' };
       const buffer = writers.get(String(input.id)) ?? bufferWithId(input.id);
       const channel = channelOf(input, buffer, [dirname(path), ...mediaPaths]);

@@ -3,7 +3,7 @@ import { checkOptions, OptionError, type OptionTable, RECORD, unknownName } from
 import type { CompileOptions } from '../../driver/options.js';
 import { getOrInsert } from '../../ir/collections.js';
 import { LIMITS } from '../../source/limits.js';
-import { FileError, readUtf8 } from '../files.js';
+import { blamingFile, parseJson, readUtf8 } from '../files.js';
 
 type MacroValue = string | number | boolean;
 type ConstantValue = number | boolean | null;
@@ -139,16 +139,7 @@ export function variantsOf(given: VariantMatrix | readonly VariantMatrix[]): Var
 
 /** Reads a matrix from a JSON file. Throws `FileError`. */
 export function readVariants(path: string): Variant[] {
-  const text = readUtf8(path);
-  try {
-    return variantsOf(JSON.parse(text));
-  } catch (error) {
-    if (error instanceof OptionError) throw new FileError(path, error.message);
-    if (!(error instanceof SyntaxError)) throw error;
-    const position = / at position (\d+)/.exec(error.message)?.[1];
-    const line = position ? text.slice(0, Number(position)).split('\n').length : 0;
-    throw new FileError(path, `it is not JSON: ${error.message.replace(/\s+/g, ' ')}`, line);
-  }
+  return blamingFile(path, () => variantsOf(parseJson(path, readUtf8(path)) as VariantMatrix));
 }
 
 /** Names a variant by what it sets, as in `SHADOWS LIGHTS=4`. */

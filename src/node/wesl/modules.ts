@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ModuleResolver, WeslAST, WeslBundle } from 'wesl/core';
 import { type GlslSource, IncludeRefusal } from '../../front/glsl/language/options.js';
 import { getOrInsert } from '../../ir/collections.js';
-import { attempt } from '../files.js';
+import { attempt, parseJson } from '../files.js';
 import { type IncludeObserver, includeFrom, type Permission } from '../includes.js';
 import { loadNow, type Wesl } from './packages.js';
 import { packageRootOf } from './root.js';
@@ -112,7 +112,7 @@ export class Modules implements ModuleResolver {
 /** Finds the bundle that holds a module. A large library exports one for each module, and a small one has only one. */
 function bundleIn(manifest: GlslSource, parts: readonly string[]): string | undefined {
   const { exports } = loadNow<typeof import('resolve.exports')>('resolve.exports');
-  const settings = attempt('read', manifest.name, () => JSON.parse(manifest.text));
+  const settings = Object(parseJson(manifest.name, manifest.text));
   for (let length = parts.length; length >= 0; length--) {
     try {
       const [entry = ''] = exports(settings, ['.', ...parts.slice(0, length)].join('/')) ?? [];
