@@ -56,6 +56,16 @@ describe('avoids what naga gets wrong', () => {
     expect(await compute('uint d = 0u; u[0] = u[1] / d;')).toMatch(/var (\w+) = 0u;\n.* \/ \1;/);
   });
 
+  it.each(['LOOP', 'if (x < 0.0) return 1.0; else LOOP'])(
+    'a function that ends in an endless loop: %s',
+    async (body) => {
+      const loop = 'for (;; x += f[0]) if (x > f[1]) return x;';
+      const head = `float search(float x, float f[8]) { ${body.replace('LOOP', `{ ${loop} }`)} }`;
+      const code = await compute('f[2] = search(f[3], f); f[4] = search(f[5], f);', head);
+      expect(code).toContain('  }\n  return f32();\n}');
+    },
+  );
+
   it('a uniform matrix of two rows', async () => {
     const head = 'struct S { mat2 m; }; layout(push_constant) uniform P { S s; };';
     expect(await compute('f[0] = s.m[n[0]].x;', head)).not.toContain('mat2x2f,');

@@ -10,7 +10,7 @@ import { isZeroValue } from '../../../ir/values.js';
 import { completes } from '../../text/control-flow.js';
 import { call, type Expression, element, infix, member, prefix, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
-import { Declaration, type Simple, type Statement, simple } from '../../text/statements.js';
+import { Declaration, nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
 import type { FunctionDefinition } from '../../text/tree.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
@@ -29,6 +29,12 @@ const LET = [word('let')];
 function barriersFor(bits: Barrier): string[] {
   const names = BARRIERS.filter(([memory]) => bits & memory).map(([, name]) => name);
   return names.length > 0 ? names : ['workgroupBarrier'];
+}
+
+/** naga expects control to run on after any loop, even one that only a `return` leaves. */
+function endsInLoop(statements: readonly Statement[]): boolean {
+  const last = statements.at(-1);
+  return last !== undefined && (last.kind === 'loop' || nestedIn(last).some(endsInLoop));
 }
 
 export class WgslFunction<Scope extends Declarations = Declarations> extends FunctionWriter<Scope> {
@@ -54,7 +60,7 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
   /** WGSL wants a return on every path that it cannot rule out, and needs none at the end of a void function. */
   protected finish(body: Statement[], resultType: Expression | undefined): void {
     if (!resultType && body.at(-1)?.kind === 'return') body.pop();
-    if (resultType && completes(body)) body.push(simple('return', call(resultType, [])));
+    if (resultType && (completes(body) || endsInLoop(body))) body.push(simple('return', call(resultType, [])));
   }
 
   protected local(name: Expression, declared: Inst, isMutable: boolean, initial?: Expression): Declaration {
