@@ -7,7 +7,7 @@ import { evaluate, hasTrait, infoOf, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { typeName } from '../../ir/type-name.js';
 import { isInteger, isScalarOrVector, scalarOf, withScalar } from '../../ir/type-queries.js';
-import type { Type } from '../../ir/types.js';
+import type { ArrayType, Type } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 import type { Binary } from './binary.js';
@@ -20,6 +20,10 @@ function fitsByConstruction(op: Op): boolean {
     op === Op.swizzle ||
     op === Op.extract
   );
+}
+
+function isArrayOfOne(type: Type): type is ArrayType {
+  return type.kind === 'array' && type.length === 1 && !type.override;
 }
 
 export class CheckedBuilder extends Builder {
@@ -67,6 +71,9 @@ export class CheckedBuilder extends Builder {
   cast(value: Inst, type: Type): Inst {
     const from = value.type;
     if (from === type) return value;
+    // The sample mask is an array, and may be declared with either signedness.
+    if (isArrayOfOne(from) && isArrayOfOne(type))
+      return this.construct(type, [this.cast(this.extract(value, 0), type.element)]);
     const areIntegers =
       isScalarOrVector(from) && isScalarOrVector(type) && isInteger(from.scalar) && isInteger(type.scalar);
     if (!areIntegers || from.scalar.bits !== type.scalar.bits || withScalar(from, type.scalar) !== type)

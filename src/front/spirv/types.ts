@@ -287,6 +287,7 @@ export class TypeReader {
 
   private pointer(): SpirvType {
     const storageClass = this.r.binary.word(2);
+    if (this.r.typeAt(3).ir === VOID) throw new Unsupported('a pointer to void');
     const isOwn = storageClass === StorageClass.Function || storageClass === StorageClass.Private;
     if (!isOwn && holdsCooperativeMatrix(this.part(3).ir))
       this.r.binary.invalid('only a local or a private variable can hold a cooperative matrix');

@@ -1,6 +1,7 @@
 /** Declares global variables in the IR: names them, splits blocks of built-ins, and sees to their initializers. */
 
 import { COUNTER_BLOCK, LOOSE_BLOCK } from '../../interface/resources.js';
+import { isArrayed } from '../../interface/slots.js';
 import { startOf } from '../../ir/cursor.js';
 import { type Decorations, isRayStage } from '../../ir/interface.js';
 import { Flag, type Inst, rootOf, type Variable } from '../../ir/nodes.js';
@@ -208,7 +209,9 @@ export class VariableReader {
     const isZeroed = space === 'workgroup' && value.op === Op.constant && isZeroValue(value.value);
     if (!isWritable && !isZeroed && (space !== 'uniform' || variable.decorations.layout))
       r.binary.invalid(`a variable in the ${space} space cannot have this initializer`);
-    if (value.op === Op.constant) variable.initializer = value;
+    // A built-in has an effect only if code writes it, so it gets a store, unless other invocations share it.
+    const needsStore = variable.decorations.builtin && !isArrayed(r.module.stage, 'output');
+    if (value.op === Op.constant && !needsStore) variable.initializer = value;
     else if (isWritable) this.initializations.push({ pointer, value: ({ scope }) => scope.reach(value) });
     else if (value.op !== Op.undef)
       throw new Unsupported(`a specialization constant as the default of '${variable.name}'`);

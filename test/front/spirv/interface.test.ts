@@ -127,3 +127,14 @@ it('refuses what the IR cannot say only where the code uses it, and names its ca
     'OpTypeHitObjectEXT, of the capability ShaderInvocationReorderEXT, is not supported',
   );
 });
+
+it('takes an unsigned sample mask as a whole, and a pointer type that nothing can use', () => {
+  const words = assemble(`
+    Capability Shader; MemoryModel Logical GLSL450; EntryPoint Fragment %main "main" %mask
+    ExecutionMode %main OriginUpperLeft; Decorate %mask BuiltIn SampleMask
+    %void = TypeVoid; %action = TypeFunction %void; %unusable = TypePointer Function %void
+    %uint = TypeInt 32 0; %1 = Constant %uint 1; %6 = Constant %uint 6; %words = TypeArray %uint %1
+    %six = ConstantComposite %words %6; %pointer = TypePointer Output %words; %mask = Variable %pointer Output %six
+    %main = Function %void 0 %action; %label = Label; %old = Load %words %mask; Store %mask %old; Return; FunctionEnd`);
+  expect(compile(words, options).code).toMatch(/@builtin\(sample_mask\).*\b6u/s);
+});
