@@ -7,6 +7,7 @@ import { codeTargetFor } from '../../../src/driver/targets.js';
 import {
   type Capabilities,
   type CompileOptions,
+  check,
   compile,
   compileProgram,
   profiles,
@@ -373,4 +374,27 @@ describe('the bits of a ballot', () => {
     expect(compile(toSpirv(COUNTED, { stage: 'compute' }).words).code).toContain('countOneBits');
     expect(compile(COUNTED, { stage: 'compute' }).code).toContain('countOneBits');
   });
+});
+
+it("leaves a feature usable when a vendor's form of it is enabled too", () => {
+  const source = (extension: string, declaration: string) => `#version 460
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #extension GL_EXT_fragment_shader_barycentric : require
+    #extension GL_NV_${extension} : enable
+    void main() { ${declaration}; }`;
+  const errors = (text: string, stage: 'compute' | 'fragment') =>
+    check(text, { stage, target: 'spirv' }).flatMap(({ severity, message }) => (severity === 'error' ? message : []));
+  const matrix = 'coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m';
+  expect(errors(source('cooperative_matrix2', matrix), 'compute')).toEqual([]);
+  expect(errors(source('fragment_shader_barycentric', 'vec3 b = gl_BaryCoordEXT'), 'fragment')).toEqual([]);
+  expect(errors(source('cooperative_vector', 'coopvecNV<float, 4> v'), 'compute')).toEqual([
+    "'coopvecNV' needs a vendor's cooperative matrices or vectors, which tepui does not support",
+  ]);
+});
+
+it('gives a texture2D of GLSL ES the precision of a sampler2D', () => {
+  const source = (type: string) => `#version 310 es\nlayout(binding = 0) uniform ${type} t;\nvoid main() {}`;
+  expect(check(source('texture2D'), { stage: 'fragment' })).toEqual([]);
+  expect(check(source('texture3D'), { stage: 'fragment' })[0].message).toContain('no default precision');
 });

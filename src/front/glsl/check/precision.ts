@@ -46,7 +46,8 @@ function initialPrecision(c: Checker, key: Type, span: Span): Precision {
   if (key.kind !== 'image' && stage !== 'fragment') return 'high';
   if (key === I32) return 'medium';
   const name = spell(key);
-  if (/^sampler(2D|Cube|ExternalOES)$/.test(name)) return 'low';
+  // glslang gives Vulkan's textures the precision of the samplers that they are part of.
+  if (/^(sampler|texture)(2D|Cube|ExternalOES)$/.test(name)) return 'low';
   if (name === 'sampler2DShadow' && c.has('EXT_shadow_samplers')) return 'low';
   c.error(span, `'${name}' has no default precision in this shader`, `add 'precision highp ${name};'`);
   c.scopes.setDefaultPrecision(key, 'high');

@@ -107,8 +107,11 @@ const IMPLIED: [string, string][] = [
 /** A feature that tepui lacks, unless it is among the `AddedExtensions`. A shader may enable its extension, and only the first use is an error. */
 export type UnsupportedFeature = readonly [feature: string, extensions: RegExp, wordsOfItsUse: RegExp];
 
+/** The first row that matches counts. A vendor's form of a feature comes before the common one, which it leaves usable. */
 const UNSUPPORTED: UnsupportedFeature[] = [
   ["NVIDIA's ray tracing or mesh extensions", /^NV_(ray|mesh)_/, /NV$/],
+  ["NVIDIA's barycentric extension", /^NV_fragment_shader_barycentric$/, /NV$/],
+  ["a vendor's cooperative matrices or vectors", /^(NV|QCOM)_.*cooperative_/, /^(.?coop|tensor)\w*(NV|QCOM)$/],
   ['ray queries', /_ray_query$/, /^(rayQuery|accelerationStructure|gl_Ray)/],
   [
     'ray tracing',
@@ -119,10 +122,10 @@ const UNSUPPORTED: UnsupportedFeature[] = [
   ['buffer references', /^EXT_buffer_reference/, /^buffer_reference/],
   ['descriptor heaps', /^EXT_descriptor_heap$/, /^descriptor_(heap|stride)$/],
   ['sparse images', /^ARB_sparse_texture2$/, /^sparse(Tex|Image)\w+ARB$/],
-  ['cooperative matrices', /_cooperative_(matrix|vector)/, /^([fiu]?coop(mat|vec)|tensorLayoutNV$)/],
+  ['cooperative matrices', /_cooperative_matrix/, /^coopmat$/],
   ['subroutines', /^ARB_shader_subroutine$/, /^subroutine$/],
   ['fragment shading rates', /^EXT_fragment_shading_rate$/, /^gl_(Primitive)?ShadingRate/],
-  ['barycentric coordinates', /_fragment_shader_barycentric$/, /^(gl_BaryCoord|pervertex(EXT|NV)$)/],
+  ['barycentric coordinates', /_fragment_shader_barycentric$/, /^(gl_BaryCoord|pervertexEXT$)/],
   ['fragment shader interlock', /_fragment_shader_interlock$/, /InvocationInterlock|_interlock_/],
   ['framebuffer fetch', /_shader_framebuffer_fetch/, /^gl_LastFrag/],
   ['pixel local storage', /_shader_pixel_local_storage/, /^([iu]?pixelLocal\w*ANGLE|__pixel_local\w*EXT)$/],
