@@ -268,8 +268,12 @@ export function renderPicture(
   const compare = options.depthTest && oneOf('depthTest', options.depthTest, Object.keys(COMPARISONS));
   if (compare && !picture.depth) throw new RangeError('into has no depth buffer: draw it with depthTest too');
   const writes = oneOf('depthWrite', options.depthWrite ?? true, [true, false]);
+  // A literal that starts with a spread would get a new shape each time, and V8 would deoptimize the rasterizer.
   draw(vertex, fragment, call, {
-    ...{ width, height, convention, depthRange },
+    width,
+    height,
+    convention,
+    depthRange,
     colors: picture.attachments,
     depth: compare && picture.depth && { data: picture.depth, compare, writes },
     blends: blendsOf(options.blend, fragment.module),
