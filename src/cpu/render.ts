@@ -185,6 +185,14 @@ function coveringCall(program: Program, vertex: Executable, options: RenderOptio
   };
 }
 
+/** The first `length` of the caller's indices, which by default count from 0. */
+function verticesOf(indices: RenderOptions['indices'], length: number): Uint32Array {
+  if (indices instanceof Uint32Array) return indices.subarray(0, length);
+  const vertices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) vertices[i] = indices ? wholeNumber('an index', indices[i], 0) : i;
+  return vertices;
+}
+
 function geometryCall(program: Program, vertex: Executable, options: RenderOptions, convention: Convention): DrawCall {
   const { indices, topology = 'triangle-list', instanceCount = 1, cull } = options;
   const inputs = varyingsOf(vertex.module, 'input');
@@ -197,10 +205,8 @@ function geometryCall(program: Program, vertex: Executable, options: RenderOptio
   const length = options.vertexCount ?? indices?.length ?? Math.min(...counts);
   if (length === Infinity) throw new RangeError('no attribute says how many vertices there are: give vertexCount');
   wholeNumber('vertexCount', length, 0, indices?.length);
-  const vertices = new Uint32Array(length);
-  for (let i = 0; i < length; i++) vertices[i] = indices ? wholeNumber('an index', indices[i], 0) : i;
   return {
-    primitives: assemblePrimitives(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
+    primitives: assemblePrimitives(oneOf('topology', topology, TOPOLOGIES), verticesOf(indices, length), convention),
     instances: wholeNumber('instanceCount', instanceCount, 0),
     ...readers(program, attributes),
     cull: cull && oneOf('cull', cull, ['front', 'back']),

@@ -1,33 +1,36 @@
 /** Primitive assembly, which the CPU's rasterizer and `tepui/runtime` share. */
 
-/** For `n` vertices, how many primitives they make, and the vertices of the `i`th in winding order. */
+/** For `n` vertices, how many primitives they make, and the `k`th vertex of the `i`th in winding order. */
 const ASSEMBLY = {
-  'line-list': { count: (n: number) => n >> 1, corners: (i: number) => [2 * i, 2 * i + 1] },
-  'line-strip': { count: (n: number) => n - 1, corners: (i: number) => [i, i + 1] },
-  'line-loop': { count: (n: number) => (n > 1 ? n : 0), corners: (i: number, n: number) => [i, (i + 1) % n] },
-  'triangle-list': { count: (n: number) => Math.floor(n / 3), corners: (i: number) => [3 * i, 3 * i + 1, 3 * i + 2] },
-  'triangle-strip': {
-    count: (n: number) => n - 2,
-    corners: (i: number) => (i % 2 ? [i + 1, i, i + 2] : [i, i + 1, i + 2]),
-  },
-  'triangle-fan': { count: (n: number) => n - 2, corners: (i: number) => [0, i + 1, i + 2] },
+  'line-list': { count: (n: number) => n >> 1, corner: (i: number, k: number) => 2 * i + k },
+  'line-strip': { count: (n: number) => n - 1, corner: (i: number, k: number) => i + k },
+  'line-loop': { count: (n: number) => (n > 1 ? n : 0), corner: (i: number, k: number, n: number) => (i + k) % n },
+  'triangle-list': { count: (n: number) => Math.floor(n / 3), corner: (i: number, k: number) => 3 * i + k },
+  'triangle-strip': { count: (n: number) => n - 2, corner: (i: number, k: number) => i + (k < 2 ? k ^ (i & 1) : k) },
+  'triangle-fan': { count: (n: number) => n - 2, corner: (i: number, k: number) => (k > 0 ? i + k : 0) },
 };
 
 export type Assembled = keyof typeof ASSEMBLY;
 
-/** Visits each primitive that `n` vertices make. Its corners are in winding order, and start with the provoking vertex. */
-export function eachPrimitive(
+/**
+ * Writes the corners of each primitive that `vertices` make into `list`, and returns how many corners there are. Those of
+ * a primitive are in winding order, and start with the provoking vertex.
+ */
+export function listCorners(
   topology: Assembled,
-  n: number,
+  vertices: ArrayLike<number>,
   provokingVertex: 'first' | 'last',
-  visit: (corners: number[]) => void,
-): void {
-  const { count, corners } = ASSEMBLY[topology];
-  for (let i = 0; i < count(n); i++) {
-    const [a, b, c] = corners(i, n);
+  list: Uint32Array,
+): number {
+  const { count, corner } = ASSEMBLY[topology];
+  const n = vertices.length;
+  const corners = topology.startsWith('line') ? 2 : 3;
+  let length = 0;
+  for (let i = 0, end = count(n); i < end; i++) {
     // The first vertex of a fan's triangle is not the hub, and every other triangle of a strip has it in the middle.
     const isSecond = topology === 'triangle-fan' || (topology === 'triangle-strip' && i % 2 === 1);
-    if (c === undefined) visit(provokingVertex === 'last' ? [b, a] : [a, b]);
-    else visit(provokingVertex === 'last' ? [c, a, b] : isSecond ? [b, c, a] : [a, b, c]);
+    const first = provokingVertex === 'last' ? corners - 1 : Number(isSecond);
+    for (let k = first; k < first + corners; k++) list[length++] = vertices[corner(i, k < corners ? k : k - corners, n)];
   }
+  return length;
 }

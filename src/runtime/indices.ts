@@ -1,5 +1,5 @@
 /** Turns the vertices of a WebGL draw into what WebGPU can draw: runs of points, or 32-bit indices. */
-import { type Assembled, eachPrimitive } from '../interface/primitives.js';
+import { type Assembled, listCorners } from '../interface/primitives.js';
 
 export type IndexArray = Uint8Array | Uint16Array | Uint32Array;
 
@@ -40,9 +40,7 @@ export function listed(
   for (let start = 0; start < indices.length; ) {
     const found = indices.indexOf(restart, start);
     const end = found < 0 ? indices.length : found;
-    eachPrimitive(topology, end - start, provokingVertex, (corners) => {
-      for (const corner of corners) list[length++] = indices[start + corner];
-    });
+    length += listCorners(topology, indices.subarray(start, end), provokingVertex, list.subarray(length));
     start = end + 1;
   }
   return list.slice(0, length);

@@ -28,26 +28,34 @@ export function outputsOf({ module }: Executable): Variable[] {
   return module.variables.filter(({ space }) => space === 'output');
 }
 
+function greatest(indices: Uint32Array): number {
+  let most = 0;
+  for (let i = 0; i < indices.length; i++) if (indices[i] > most) most = indices[i];
+  return most;
+}
+
+/** Returns the distinct indices in ascending order. `most` is the greatest. */
+function distinct(indices: Uint32Array, most: number): Uint32Array {
+  const used = new Uint32Array(most + 1);
+  for (let i = 0; i < indices.length; i++) used[indices[i]] = 1;
+  let count = 0;
+  for (let index = 0; index <= most; index++) if (used[index]) used[count++] = index;
+  return used.subarray(0, count);
+}
+
 /** Returns the distinct indices in ascending order, and for each of `indices` its place among those. */
 function compact(indices: Uint32Array): { used: Uint32Array; places: Uint32Array } {
-  let most = 0;
-  for (let i = 0; i < indices.length; i++) most = Math.max(most, indices[i]);
+  const most = greatest(indices);
   if (most > 16 * indices.length) {
     const used = Uint32Array.from(new Set(indices)).sort();
     const placeOf = new Map(Array.from(used, (index, place) => [index, place]));
     return { used, places: indices.map((index) => placeOf.get(index) as number) };
   }
+  const used = distinct(indices, most);
+  if (used.length > most) return { used, places: indices };
   const placeOf = new Uint32Array(most + 1);
-  for (let i = 0; i < indices.length; i++) placeOf[indices[i]] = 1;
-  const used = new Uint32Array(most + 1);
-  let count = 0;
-  for (let index = 0; index <= most; index++) {
-    if (placeOf[index] === 0) continue;
-    placeOf[index] = count;
-    used[count++] = index;
-  }
-  if (count > most) return { used, places: indices };
-  return { used: used.subarray(0, count), places: indices.map((index) => placeOf[index]) };
+  for (let place = 0; place < used.length; place++) placeOf[used[place]] = place;
+  return { used, places: indices.map((index) => placeOf[index]) };
 }
 
 export function draw(vertex: Executable, fragment: Executable, call: DrawCall, framebuffer: Framebuffer): void {

@@ -1,5 +1,5 @@
 /** Primitive assembly: turns a list, strip, loop or fan of vertices into points, lines or triangles. */
-import { eachPrimitive } from '../../interface/primitives.js';
+import { listCorners } from '../../interface/primitives.js';
 import type { Convention } from './framebuffer.js';
 
 export const TOPOLOGIES = [
@@ -20,10 +20,7 @@ export function assemblePrimitives(topology: Topology, vertices: Uint32Array, co
   if (topology === 'point-list') return { corners: 1, indices: vertices };
   const corners = topology.startsWith('line') ? 2 : 3;
   const indices = new Uint32Array(vertices.length * (topology.endsWith('list') ? 1 : corners));
-  let length = 0;
-  eachPrimitive(topology, vertices.length, convention === 'opengl' ? 'last' : 'first', (primitive) => {
-    for (let i = 0; i < corners; i++) indices[length++] = vertices[primitive[i]];
-  });
+  const length = listCorners(topology, vertices, convention === 'opengl' ? 'last' : 'first', indices);
   return { corners, indices: indices.subarray(0, length) };
 }
 

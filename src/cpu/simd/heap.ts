@@ -5,7 +5,7 @@
 
 import { alignUp } from '../../ir/layout.js';
 import { MOST_PAGES } from '../../targets/wasm/emit/encoding.js';
-import { HAS_SHARED_MEMORY, type Run } from './threads.js';
+import { dropMemory, HAS_SHARED_MEMORY, type Run } from './threads.js';
 
 export interface Exports {
   prepare(): void;
@@ -70,4 +70,5 @@ export function acquireHeap(): Heap {
 export function releaseHeap(heap: Heap): void {
   heap.print = undefined;
   if (heap.bytes.length <= WORTH_KEEPING) spare = heap;
+  else dropMemory(heap.memory);
 }

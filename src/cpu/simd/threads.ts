@@ -25,13 +25,17 @@ export const HAS_SHARED_MEMORY = typeof SharedArrayBuffer === 'function' && glob
 const [NEXT, BUSY, FAILED, DONE] = [0, 1, 2, 3];
 
 /**
- * The worker's message handler. It is source text so that no bundler or loader can change it. `grow(0)` updates the
- * worker's view of a memory that another thread has grown.
+ * The worker's message handler. It is source text so that no bundler or loader can change it. A message has a `memory`
+ * and a `module` only if they are new to the worker, and a message with no `counters` makes it drop both. `grow(0)`
+ * updates the worker's view of a memory that another thread has grown.
  */
-const LISTENER = `({ module, memory, count, start, chunk, thread, counters }) => {
-  if (Atomics.load(counters, ${NEXT}) >= count) return;
-  memory.grow(0);
-  const { run } = new WebAssembly.Instance(module, { host: { memory, print() {} } }).exports;
+const LISTENER = `((memory, module, run) => (message) => {
+  const { count, start, chunk, thread, counters } = message;
+  if (message.memory || !counters) [memory, run] = [message.memory];
+  if (message.module || !counters) [module, run] = [message.module];
+  message.memory?.grow(0);
+  if (!counters || Atomics.load(counters, ${NEXT}) >= count) return;
+  run ??= new WebAssembly.Instance(module, { host: { memory, print() {} } }).exports.run;
   Atomics.add(counters, ${BUSY}, 1);
   try {
     for (let first; (first = Atomics.add(counters, ${NEXT}, chunk)) < count; ) {
@@ -44,7 +48,7 @@ const LISTENER = `({ module, memory, count, start, chunk, thread, counters }) =>
   }
   Atomics.sub(counters, ${BUSY}, 1);
   Atomics.notify(counters, ${BUSY});
-}`;
+})()`;
 
 /** The least remaining work, in milliseconds, that repays waking the threads, and that repays starting them. */
 const WORTH_WAKING = 0.5;
@@ -54,6 +58,8 @@ const SAMPLE = 0.1;
 const CHUNKS_PER_THREAD = 32;
 
 const pool: Thread[] = [];
+/** The last task of each thread, and the size that its memory had. */
+const lastTasks = new Map<Thread, Task & { size: number }>();
 /** The milliseconds spent so far on jobs that threads would have sped up. */
 let missed = 0;
 let cores: number | undefined;
@@ -64,7 +70,7 @@ export function coreCount(): number {
 }
 
 function startWebThread(): Thread {
-  const source = `onmessage = ({ data }) => (${LISTENER})(data)`;
+  const source = `const listen = ${LISTENER}; onmessage = ({ data }) => listen(data)`;
   return new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })));
 }
 
@@ -81,7 +87,28 @@ function recruit(count: number): Thread[] {
 /** The main thread of a page may not sleep, so it spins for the length of a chunk. */
 function waitForOthers(counters: Int32Array): void {
   for (let busy = Atomics.load(counters, BUSY); busy > 0; busy = Atomics.load(counters, BUSY)) {
-    if (nodeCores() || typeof document === 'undefined') Atomics.wait(counters, BUSY, busy);
+    if (typeof document === 'undefined' || nodeCores()) Atomics.wait(counters, BUSY, busy);
+  }
+}
+
+/** Returns what a thread lacks for a task. Receiving a memory and making an instance can take longer than a short task. */
+function newsFor(thread: Thread, task: Task): Partial<Task> {
+  const { module, memory, count } = task;
+  const [last, size] = [lastTasks.get(thread), memory.buffer.byteLength];
+  lastTasks.set(thread, { module, memory, count, size });
+  return {
+    count,
+    module: last?.module === module ? undefined : module,
+    memory: last?.memory === memory && last.size === size ? undefined : memory,
+  };
+}
+
+/** Makes the threads let go of a memory that no task will use again. */
+export function dropMemory(memory: WebAssembly.Memory): void {
+  for (const [thread, last] of lastTasks) {
+    if (last.memory !== memory) continue;
+    lastTasks.delete(thread);
+    thread.postMessage({});
   }
 }
 
@@ -93,7 +120,7 @@ function share(task: Task, run: Run, start: number, [own, ...others]: readonly n
   const counters = new Int32Array(new SharedArrayBuffer(4 * (DONE + chunks + 1)));
   counters[NEXT] = start;
   for (const [i, helper] of recruit(others.length).entries())
-    helper.postMessage({ ...task, start, chunk, thread: others[i], counters });
+    helper.postMessage({ ...newsFor(helper, task), start, chunk, thread: others[i], counters });
   return (progress) => {
     let done = 0;
     try {
