@@ -61,9 +61,9 @@ export class FragmentStage implements Batch, FragmentSink {
     const { firstRow, endRow, starts, ends } = primitive;
     const step = this.shader.usage.needsQuads ? 2 : 1;
     for (let y = firstRow & -step; y < endRow; y += step) {
-      const [upper, lower] = [Math.max(y, firstRow), Math.min(y + step, endRow) - 1];
-      const end = Math.max(ends[upper], ends[lower]);
-      for (let x = Math.min(starts[upper], starts[lower]) & -step; x < end; x += step) {
+      const lower = y + step - 1;
+      const end = Math.max(ends[y], ends[lower]);
+      for (let x = Math.min(starts[y], starts[lower]) & -step; x < end; x += step) {
         this.add(x, y);
         if (this.size === BATCH_SIZE) this.flush();
       }

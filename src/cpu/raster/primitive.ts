@@ -26,15 +26,15 @@ export abstract class Primitive {
   /** The primitive may cover the rows from `firstRow` up to, but not including, `endRow`. */
   firstRow = 0;
   endRow = 0;
-  /** For each of those rows: the first covered pixel, and the one after the last. */
+  /** For each of those rows: the first covered pixel, and the one after the last. The row on either side is empty. */
   readonly starts: Int32Array;
   readonly ends: Int32Array;
   /** For each corner, the plane over normalized device coordinates (x, y, 1) that gives its weight divided by w. */
   protected readonly planes = new Float64Array(9);
 
   constructor(protected readonly viewport: Viewport) {
-    this.starts = new Int32Array(viewport.height);
-    this.ends = new Int32Array(viewport.height);
+    this.starts = new Int32Array(viewport.height + 1);
+    this.ends = new Int32Array(viewport.height + 1);
   }
 
   /** Becomes the primitive with these vertices. Returns whether it covers any pixel. */
@@ -48,6 +48,8 @@ export abstract class Primitive {
     if (!vertices.areCulled(a, b, c)) this.rasterize(a, b, c);
     // The first row then covers a pixel, which serves as an origin near the primitive.
     while (this.firstRow < this.endRow && this.starts[this.firstRow] >= this.ends[this.firstRow]) this.firstRow++;
+    if (this.firstRow > 0) this.empty(this.firstRow - 1);
+    this.empty(this.endRow);
     return this.firstRow < this.endRow;
   }
 
@@ -93,20 +95,25 @@ export abstract class Primitive {
     const z0 = this.coordinate(0, 2) * scale;
     const z1 = this.coordinate(1, 2) * scale;
     const z2 = this.coordinate(2, 2) * scale;
-    for (let i = 0; i < 3; i++) {
-      const factor = i === 1 ? perColumn : perRow;
-      const a = i === 0 ? planes[0] * u + planes[1] * v + planes[2] : planes[i - 1] * factor;
-      const b = i === 0 ? planes[3] * u + planes[4] * v + planes[5] : planes[i + 2] * factor;
-      const c = i === 0 ? planes[6] * u + planes[7] * v + planes[8] : planes[i + 5] * factor;
-      floats[start + i] = b;
-      floats[start + 3 + i] = c;
-      floats[start + 6 + i] = a + b + c;
-      floats[start + 9 + i] = a * z0 + b * z1 + c * z2 + (i === 0 ? 1 - scale : 0);
-    }
+    const write = (at: number, a: number, b: number, c: number, shift: number): void => {
+      floats[at] = b;
+      floats[at + 3] = c;
+      floats[at + 6] = a + b + c;
+      floats[at + 9] = a * z0 + b * z1 + c * z2 + shift;
+    };
+    const weight = (at: number): number => planes[at] * u + planes[at + 1] * v + planes[at + 2];
+    write(start, weight(0), weight(3), weight(6), 1 - scale);
+    write(start + 1, planes[0] * perColumn, planes[3] * perColumn, planes[6] * perColumn, 0);
+    write(start + 2, planes[1] * perRow, planes[4] * perRow, planes[7] * perRow, 0);
   }
 
   /** Sets the planes, and the rows with their coverage. */
   protected abstract rasterize(a: number, b: number, c: number): void;
+
+  protected empty(row: number): void {
+    this.starts[row] = this.viewport.width;
+    this.ends[row] = 0;
+  }
 
   /** Sets the plane of a corner from one over window coordinates, which has `value` at (x, y). */
   protected setPlane(corner: number, x: number, y: number, value: number, alongX: number, alongY: number): void {

@@ -12,9 +12,6 @@ import type { Heap } from './heap.js';
 import type { Variant } from './kernels.js';
 import { writeWord } from './runner.js';
 
-/** The start of a row that has no covered pixel. */
-const NO_START = 0xffff;
-
 /** One scalar of an input. `index` is its position in the row of a vertex, or -1 if no output feeds it. */
 export interface Source {
   readonly builtin: Builtin | undefined;
@@ -131,15 +128,18 @@ export class SpanList {
     const { words } = this.heap;
     let span = first;
     for (let y = firstRow & ~1; y < endRow; y += 2) {
-      const hasFirst = y >= firstRow && starts[y] < ends[y];
-      const hasSecond = y + 1 < endRow && starts[y + 1] < ends[y + 1];
-      if (!hasFirst && !hasSecond) continue;
-      words[span + Span.starts] = (hasFirst ? starts[y] : NO_START) | ((hasSecond ? starts[y + 1] : NO_START) << 16);
-      words[span + Span.ends] = (hasFirst ? ends[y] : 0) | ((hasSecond ? ends[y + 1] : 0) << 16);
-      words[tails[y >> 1] + Span.next] = 4 * (span - tails[y >> 1]);
+      const start = starts[y];
+      const end = ends[y];
+      const nextStart = starts[y + 1];
+      const nextEnd = ends[y + 1];
+      if (Math.max(end - start, nextEnd - nextStart) <= 0) continue;
+      words[span + Span.starts] = start | (nextStart << 16);
+      words[span + Span.ends] = end | (nextEnd << 16);
+      const tail = tails[y >> 1];
+      words[tail + Span.next] = (span - tail) << 2;
       tails[y >> 1] = span;
       words[span + Span.next] = 0;
-      words[span + Span.triangle] = 4 * (record - span);
+      words[span + Span.triangle] = (record - span) << 2;
       span += Span.size;
     }
     return span;
