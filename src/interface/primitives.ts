@@ -30,7 +30,8 @@ export function listCorners(
     // The first vertex of a fan's triangle is not the hub, and every other triangle of a strip has it in the middle.
     const isSecond = topology === 'triangle-fan' || (topology === 'triangle-strip' && i % 2 === 1);
     const first = provokingVertex === 'last' ? corners - 1 : Number(isSecond);
-    for (let k = first; k < first + corners; k++) list[length++] = vertices[corner(i, k < corners ? k : k - corners, n)];
+    for (let k = first; k < first + corners; k++)
+      list[length++] = vertices[corner(i, k < corners ? k : k - corners, n)];
   }
   return length;
 }

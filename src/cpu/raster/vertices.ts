@@ -113,8 +113,10 @@ export class Vertices {
     const w = positions[4 * vertex + 3];
     // The sides of the guard band come in pairs, and testing them so is quicker.
     const reach = GUARD_BAND * w;
-    if (!(reach - Math.abs(positions[4 * vertex]) >= 0 && reach - Math.abs(positions[4 * vertex + 1]) >= 0)) return false;
-    for (let plane = VOLUME_PLANES; plane < this.planes; plane++) if (!(this.distance(vertex, plane) >= 0)) return false;
+    if (!(reach - Math.abs(positions[4 * vertex]) >= 0 && reach - Math.abs(positions[4 * vertex + 1]) >= 0))
+      return false;
+    for (let plane = VOLUME_PLANES; plane < this.planes; plane++)
+      if (!(this.distance(vertex, plane) >= 0)) return false;
     return this.distance(vertex, 0) >= 0 && this.distance(vertex, 1) >= 0;
   }
 }

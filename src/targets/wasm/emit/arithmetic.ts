@@ -13,13 +13,19 @@ type Choice = (operand: ScalarClass) => Formula;
 
 const SIGN = 2 ** 31;
 
+/** Notes that a new word is no NaN, which makes `min` and `max` of it one instruction. */
+function asNumber(word: Word, isNumber = true): Word {
+  word.isNumber ||= isNumber;
+  return word;
+}
+
 export const fneg = (x: Word): Word => x.xor(SIGN);
 export const fabs = (x: Word): Word => x.and(~SIGN);
-export const saturate = (x: Word): Word => x.fmax(0).fmin(1);
+export const saturate = (x: Word): Word => asNumber(x.fmax(0).fmin(1));
 export const sqrt = (x: Word): Word => x.op(Simd.f32Sqrt);
 const isNan = (x: Word): Word => x.op(Simd.f32Ne, x);
-const isNumber = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIGN) <= 0x7f800000;
-const isZero = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIGN) === 0;
+const isNonzeroConstant = ({ bits = 0 }: Word): boolean => (bits & ~SIGN) !== 0;
+const isFiniteConstant = ({ bits = -1 }: Word): boolean => (bits & ~SIGN) < 0x7f800000;
 const one = (x: Word): Word => x.emitter.float(1);
 
 /**
@@ -28,9 +34,33 @@ const one = (x: Word): Word => x.emitter.float(1);
  */
 function extreme(op: Simd): Formula {
   return (a, b) => {
-    if (isNumber(b)) return b.op(op, a);
-    return isNumber(a) && !isZero(a) ? a.op(op, b) : isNan(b).pick(a, b).op(op, a);
+    if (b.isNumber) return asNumber(b.op(op, a));
+    if (a.isNumber && isNonzeroConstant(a)) return asNumber(a.op(op, b));
+    return asNumber(isNan(b).pick(a, b).op(op, a), a.isNumber);
   };
+}
+
+/** A sum of two numbers is a NaN only if both are infinite. */
+const sumIsNumber = (a: Word, b: Word): boolean =>
+  a.isNumber && b.isNumber && (isFiniteConstant(a) || isFiniteConstant(b));
+
+/** If `sum` is `old` plus or minus a term, returns that sum with the term masked, so that other lanes keep `old`. */
+function maskedSum({ origin }: Word, old: Word, mask: (term: Word) => Word): Word | undefined {
+  if (!origin) return undefined;
+  const { op, operands } = origin;
+  const commutes = op === Simd.add || op === Simd.f32Add;
+  const term = operands[0] === old ? operands[1] : commutes && operands[1] === old ? operands[0] : undefined;
+  if (!term) return undefined;
+  // Adding zero would change the sign of -0, and subtracting it does not.
+  if (op === Simd.f32Add) return old.fsub(mask(fneg(term)));
+  return op === Simd.add || op === Simd.sub || op === Simd.f32Sub ? old.op(op, mask(term)) : undefined;
+}
+
+/** Like `pick`, but cheaper for a sum that only some lanes update. */
+export function select(condition: Word, a: Word, b: Word): Word {
+  if (condition.bits !== undefined) return condition.pick(a, b);
+  const sum = maskedSum(a, b, (term) => term.and(condition)) ?? maskedSum(b, a, (term) => term.andNot(condition));
+  return sum ?? condition.pick(a, b);
 }
 
 const minimum: Choice = (type) => (type === 'float' ? extreme(Simd.f32Pmin) : (a, b) => a.min(b, type === 'int'));
@@ -129,11 +159,11 @@ const lessOrEqual = numeric(
 export const ARITHMETIC: Partial<Record<Op, Choice>> = {
   [Op.neg]: numeric(fneg, (x) => x.neg()),
   [Op.add]: numeric(
-    (a, b) => a.fadd(b),
+    (a, b) => asNumber(a.fadd(b), sumIsNumber(a, b)),
     (a, b) => a.add(b),
   ),
   [Op.sub]: numeric(
-    (a, b) => a.fsub(b),
+    (a, b) => asNumber(a.fsub(b), sumIsNumber(a, b)),
     (a, b) => a.sub(b),
   ),
   [Op.mul]: numeric(
@@ -166,7 +196,7 @@ export const ARITHMETIC: Partial<Record<Op, Choice>> = {
   [Op.le]: lessOrEqual,
   [Op.gt]: swapped(less),
   [Op.ge]: swapped(lessOrEqual),
-  [Op.select]: always((condition, a, b) => condition.pick(a, b)),
+  [Op.select]: always(select),
 
   [Op.not]: always((x) => x.not()),
   [Op.and]: always((a, b) => a.and(b)),
@@ -183,7 +213,7 @@ export const ARITHMETIC: Partial<Record<Op, Choice>> = {
   [Op.fract]: always((x) => x.fsub(x.op(Simd.f32Floor))),
   [Op.saturate]: always(saturate),
   [Op.mix]: always((a, b, t) => a.fmul(one(t).fsub(t)).fadd(b.fmul(t))),
-  [Op.step]: always((edge, x) => one(x).andNot(x.flt(edge))),
+  [Op.step]: always((edge, x) => asNumber(one(x).andNot(x.flt(edge)))),
   [Op.smoothstep]: always((low, high, x) => {
     const t = saturate(x.fsub(low).fdiv(high.fsub(low)));
     return t.fmul(t).fmul(x.emitter.float(3).fsub(t.fadd(t)));
@@ -200,7 +230,7 @@ function convert(x: Word, from: ScalarClass, to: ScalarClass): Word {
   if (from === to) return x;
   if (from === 'bool') return x.and(to === 'float' ? one(x) : 1);
   if (to === 'bool') return from === 'float' ? x.op(Simd.f32Ne, x.emitter.int(0)) : x.ne(0);
-  if (to === 'float') return x.op(from === 'int' ? Simd.convertS : Simd.convertU);
+  if (to === 'float') return asNumber(x.op(from === 'int' ? Simd.convertS : Simd.convertU));
   if (from !== 'float') return x;
   // What is too large becomes the largest float that fits.
   const [op, most] = to === 'int' ? [Simd.truncS, 2 ** 31 - 2 ** 7] : [Simd.truncU, 2 ** 32 - 2 ** 8];

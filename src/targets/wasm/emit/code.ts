@@ -19,6 +19,8 @@ export class Local {
   offset = -1;
   /** The copies of a parameter are not stored: each is this much more than the one before. */
   stride = 0;
+  /** The time of the last assignment that has been written. */
+  assigned = 0;
 
   constructor(
     readonly type: ValueType,
@@ -108,6 +110,9 @@ export class Code {
   /** The values that `once` has computed on every path to here, and their keys in order of creation. */
   private readonly known = new Map<number, Local>();
   private readonly keys: number[] = [];
+  /** Counts the steps as they are written. `joined` is the last time at which several paths met. */
+  time = 0;
+  private joined = 0;
 
   /** `strides` says by how much each parameter grows from one quad to the next. */
   constructor(
@@ -131,6 +136,11 @@ export class Code {
   set(local: Local, expression: Expression): Local {
     this.add(Kind.value, expression, local);
     return local;
+  }
+
+  /** Whether the code has been straight since a time, and has not assigned to a local. */
+  hasKept(local: Local | undefined, since: number): boolean {
+    return Math.max(this.joined, local?.assigned ?? 0) <= since;
   }
 
   /** Computes an invariant expression, unless a dominating step has already computed the one with this `key`. */
@@ -206,6 +216,10 @@ export class Code {
   private add(kind: Kind, expression: Expression, local?: Local, label?: Label): void {
     const reads: Local[] = [];
     const readsWide = collect(expression, reads);
+    this.time++;
+    if (local) local.assigned = this.time;
+    const isJoin = kind === Kind.open ? label?.isLoop || label?.isPerQuad : kind === Kind.close && label?.jumps !== 0;
+    if (isJoin) this.joined = this.time;
     this.steps.push({ kind, expression, reads, local, label, isWide: local ? local.isWide : readsWide });
   }
 }

@@ -147,7 +147,7 @@ export class FragmentStage implements Stage, Fragments {
     const { attachments, module, variables } = this;
     const read = (output: Variable, scalar: number): Word => {
       const value = variables.value(output);
-      return Array.isArray(value) ? value[scalar] : load(scalarAt(value, scalar))[0];
+      return Array.isArray(value) ? value[scalar].contents : load(scalarAt(value, scalar))[0];
     };
     const builtin = (name: Builtin): Word | undefined => {
       const output = this.output(name);

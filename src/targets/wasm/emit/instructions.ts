@@ -6,7 +6,7 @@ import { type Func, type Inst, indicesOf, rootOf, type Variable } from '../../..
 import { Barrier, Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
 import { partType } from '../../../ir/type-queries.js';
-import { componentwise } from './arithmetic.js';
+import { componentwise, select } from './arithmetic.js';
 import { atomic } from './atomics.js';
 import type { Budget } from './budget.js';
 import type { Label } from './code.js';
@@ -107,7 +107,7 @@ export class InstructionWriter {
   /** Assigns to variables or to memory, in some lanes. */
   protected set(variable: Value, value: Value, lanes = this.emitter.int(-1)): void {
     if (!Array.isArray(variable)) assign(variable, value, lanes);
-    else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
+    else for (const [i, word] of variable.entries()) word.set(select(lanes, (value as Word[])[i], word.contents));
   }
 
   protected instruction(inst: Inst): void {

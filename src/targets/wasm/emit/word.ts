@@ -24,6 +24,13 @@ export interface Run {
   readonly step: number;
 }
 
+/** The instruction that made a word, and the time of the code then. That of an assignment has only its operand. */
+export interface Origin {
+  readonly op: Simd | undefined;
+  readonly operands: readonly Word[];
+  readonly time: number;
+}
+
 const LONGEST_STEP = 2 ** 20;
 
 /** An engine shares a splat and moves it out of loops. A load it would do early, with all others, and then spill. */
@@ -41,7 +48,10 @@ export class Word {
   run: Run | undefined = undefined;
   /** For a uniform bool, a word that is 1 where this one is all ones. It is cheaper to branch on. */
   truth: Word | undefined = undefined;
+  /** Whether the word, as a float, is known not to be a NaN. */
+  isNumber = false;
   private literal: Expression | undefined = undefined;
+  private source: Origin | undefined = undefined;
 
   constructor(
     readonly emitter: Emitter,
@@ -53,6 +63,19 @@ export class Word {
   /** Whether the current code can read the word as an `i32` at no cost. */
   get isScalar(): boolean {
     return this.isUniform && this.held?.type !== ValueType.v128;
+  }
+
+  /** How the word was made, if its operands are known still to have the values that they had. */
+  get origin(): Origin | undefined {
+    const { source, emitter } = this;
+    const isKept = ({ local }: Word): boolean => emitter.code.hasKept(local, (source as Origin).time);
+    return source?.operands.every(isKept) ? source : undefined;
+  }
+
+  /** For a variable, the word that it is known to hold here, or else itself. */
+  get contents(): Word {
+    const { origin } = this;
+    return origin && origin.op === undefined ? origin.operands[0] : this;
   }
 
   get vector(): Expression {
@@ -105,6 +128,7 @@ export class Word {
   set(value: Word): void {
     const local = this.local as Local;
     this.emitter.code.set(local, local.type === ValueType.i32 ? value.scalar : value.vector);
+    this.source = { op: undefined, operands: [value], time: this.emitter.code.time };
   }
 
   /** Marks a word as uniform, when the divergence analysis has shown it to be the same in all lanes. */
@@ -115,12 +139,14 @@ export class Word {
   /** Applies an instruction that has no scalar form. */
   op(op: Simd, second?: Word, third?: Word): Word {
     const words = !second ? [this] : third ? [this, second, third] : [this, second];
-    return this.emitter.derive(ValueType.v128, words, () => {
+    const result = this.emitter.derive(ValueType.v128, words, () => {
       const expression: Expression[] = [];
       for (let i = 0; i < words.length; i++) expression.push(words[i].vector);
       expression.push(simd(op));
       return expression;
     });
+    if (!result.isFixed) result.source = { op, operands: words, time: this.emitter.code.time };
+    return result;
   }
 
   /** Lanes 4 to 7 are those of `other`. */
@@ -170,7 +196,8 @@ export class Word {
   }
 
   andNot(other: Word): Word {
-    return this.isScalar || other.isScalar ? this.and(other.not()) : this.op(Simd.andNot, other);
+    const isFree = other.isScalar || other.isFixed || this.bits === 0 || this.bits === -1;
+    return isFree ? this.and(other.not()) : this.op(Simd.andNot, other);
   }
 
   or(operand: Operand): Word {
@@ -238,7 +265,10 @@ export class Word {
     if (this.bits !== undefined || a === b) return this.bits ? a : b;
     if (b.bits === 0) return a.and(this);
     if (a.bits === 0) return b.andNot(this);
-    if (!(this.isScalar && a.isScalar && b.isScalar)) return a.op(Simd.bitselect, b, this);
+    if (!(this.isScalar && a.isScalar && b.isScalar)) {
+      // `bitselect` is three instructions on x64, and the prelude can do one of those.
+      return a.isFixed && b.isFixed ? a.xor(b).and(this).xor(b) : a.op(Simd.bitselect, b, this);
+    }
     return this.emitter.derive(ValueType.i32, [this, a, b], () => [
       a.scalar,
       b.scalar,
@@ -412,6 +442,7 @@ export class Emitter {
     if (!word) {
       word = new Word(this, undefined, true, true);
       word.bits = operand | 0;
+      word.isNumber = (word.bits & 0x7fffffff) <= 0x7f800000;
       this.constants.set(word.bits, word);
     }
     return word;
