@@ -3,31 +3,29 @@
 /** The offsets of a comment's first character and of the one after its last. */
 export type CommentRange = readonly [start: number, end: number];
 
-/**
- * With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, in which a backslash continues a
- * line. A path in quotes may hold two slashes in either. The search ends at the first code after offset `until`.
- */
-export function commentRanges(text: string, nests: boolean, until = text.length): CommentRange[] {
-  const opening = /\/[*/]|"[^"\r\n]*"/g;
-  const lineEnd = nests ? /[\n-\r\u0085\u2028\u2029]/g : /(?<!\\\r?)[\r\n]/g;
+/** Matches a line comment, the start of a block comment, or a path in quotes, which may hold two slashes. */
+const GLSL_OPENING = /\/\/[^\r\n]*(?:(?<=\\)(?:\r\n?|\n)[^\r\n]*)*|\/\*|"[^"\r\n]*"/g;
+const WGSL_OPENING = /\/\/[^\n-\r\u0085\u2028\u2029]*|\/\*|"[^"\r\n]*"/g;
+
+/** Returns the end of the block comment whose text starts at `from`. */
+function endOfBlock(text: string, from: number, nests: boolean): number {
   const bracket = nests ? /\/\*|\*\//g : /\*\//g;
+  bracket.lastIndex = from;
+  for (let depth = 1; depth > 0; ) {
+    const found = bracket.exec(text);
+    if (!found) return text.length;
+    depth += found[0] === '/*' ? 1 : -1;
+  }
+  return bracket.lastIndex;
+}
+
+/** With `nests` the text is WGSL, in which block comments nest. Otherwise it is GLSL, in which a backslash continues a line. */
+export function commentRanges(text: string, nests: boolean): CommentRange[] {
+  const opening = nests ? WGSL_OPENING : GLSL_OPENING;
   const ranges: CommentRange[] = [];
   for (let mark = opening.exec(text); mark; mark = opening.exec(text)) {
-    if (mark.index > until && text.slice(ranges.at(-1)?.[1], mark.index).trim() !== '') break;
-    if (mark[0].startsWith('"')) continue;
-    let end = opening.lastIndex;
-    if (mark[0] === '//') {
-      lineEnd.lastIndex = end;
-      end = lineEnd.exec(text)?.index ?? text.length;
-    }
-    for (let depth = mark[0] === '/*' ? 1 : 0; depth > 0; ) {
-      bracket.lastIndex = end;
-      const found = bracket.exec(text);
-      depth = found ? depth + (found[0] === '/*' ? 1 : -1) : 0;
-      end = found ? bracket.lastIndex : text.length;
-    }
-    ranges.push([mark.index, end]);
-    opening.lastIndex = end;
+    if (mark[0] === '/*') opening.lastIndex = endOfBlock(text, opening.lastIndex, nests);
+    if (mark[0][0] === '/') ranges.push([mark.index, opening.lastIndex]);
   }
   return ranges;
 }
@@ -40,18 +38,11 @@ export function blankOut(text: string, ranges: readonly CommentRange[]): string 
 }
 
 const LICENCE =
-  /copyright|licen[cs]e|@preserve|\(c\) *\d{4}|©|\/\*!|\/\/! |all rights|public domain|hereby|warrant[iy]|redistribut/gi;
+  /copyright|licen[cs]e|@preserve|\(c\) *\d{4}|©|\/\*!|\/\/! |all rights|public domain|hereby|warrant[iy]|redistribut/i;
 
 /** Whether a comment is a legal notice or a paragraph of one, or is marked to be kept as minifiers of JavaScript have it. */
 function isLicence(comment: string): boolean {
-  return comment.search(LICENCE) >= 0;
-}
-
-/** The end of the last word in a text that tells of a licence, or 0. */
-function endOfLicences(text: string): number {
-  let end = 0;
-  while (LICENCE.test(text)) end = LICENCE.lastIndex;
-  return end;
+  return LICENCE.test(comment);
 }
 
 export interface Comment {
@@ -98,10 +89,8 @@ export function splitNotice(lines: string[]): { notice: string[]; rest: string[]
 
 /** Returns the lines of each licence in a text. */
 export function licencesIn(text: string, nests: boolean): string[][] {
-  const until = text.includes('/') ? endOfLicences(text) : 0;
-  if (until === 0) return [];
   const licences: string[][] = [[]];
-  const comments = commentsIn(text, commentRanges(text, nests, until));
+  const comments = commentsIn(text, commentRanges(text, nests));
   for (const [i, { start, end, isLicence }] of comments.entries()) {
     if (!isLicence) continue;
     const lines = licences[licences.length - 1];
