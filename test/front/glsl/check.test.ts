@@ -201,3 +201,25 @@ describe("a missing ';'", () => {
     expect(errorsOf(`#version 450\n${source}`)).toEqual([expect.stringMatching(`^s0:${place} expected ';'`)]);
   });
 });
+
+describe('a name with many overloads', () => {
+  const indices = Array.from({ length: 40 }, (_, i) => i);
+  const declare = (body: string): string =>
+    `#version 450\n${indices.map((i) => `struct S${i} { int a; }; ivec2[${i + 1}] f(S${i} s, vec2 v)${body.replace('N', `${i + 1}`)}`).join('\n')}\n`;
+  const defined = declare('{ ivec2 all[N]; return all; }');
+  const main = (statements: string): string => `void main() { ${statements} }`;
+
+  test('finds each, exactly or with conversions, in this shader or in another', () => {
+    const calls = indices.map((i) => `ivec2 r${i}[${i + 1}] = f(S${i}(1), ${i % 2 ? 'ivec2' : 'vec2'}(0));`).join('');
+    expect(errorsOf(defined + main(calls))).toEqual([]);
+    expect(errorsOf([declare(';') + main(calls), defined])).toEqual([]);
+  });
+
+  test.each([
+    ['void f(S3 s, vec2 v);', '', "was declared to return 'ivec2[4]'"],
+    ['', 'f(S30(1), vec3(0));', "no function matches 'f(S30, vec3)'"],
+    ['void f(S30 s, uvec2 v) {}', 'f(S30(1), ivec2(0));', 'is ambiguous'],
+  ])('reports %s%s', (declaration, statement, message) => {
+    expect(errorsOf(defined + declaration + main(statement))).toEqual([expect.stringContaining(message)]);
+  });
+});

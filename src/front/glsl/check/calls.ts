@@ -25,22 +25,11 @@ import {
 import type { Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
 import { implicitArgument, undeclared } from './names.js';
+import { exactMatch, haveTypesOf, type Typed } from './overload-set.js';
 import { Holds, holds, isNumeric } from './types.js';
 import { checkCopyable, markWritten, noteNotRead } from './uses.js';
 
 type Candidate = FunctionSymbol | Overload;
-export type Typed = Pick<Expr, 'type'>;
-
-export function haveTypesOf(parameters: readonly Typed[], args: readonly Typed[]): boolean {
-  if (parameters.length !== args.length) return false;
-  for (let i = 0; i < args.length; i++) if (parameters[i].type !== args[i].type) return false;
-  return true;
-}
-
-export function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
-  for (let i = 0; i < candidates.length; i++) if (haveTypesOf(candidates[i].parameters, args)) return candidates[i];
-  return undefined;
-}
 
 function accepts(c: Checker, { parameters }: Signature, args: readonly Expr[]): boolean {
   if (parameters.length !== args.length) return false;
@@ -97,32 +86,27 @@ export function spellCall(name: string, args: readonly Typed[]): string {
 }
 
 function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Candidate {
-  const own = c.functions[name.id] ?? NONE;
-  const exact = exactMatch(own, args);
+  const exact = c.functions[name.id]?.find(args);
   if (exact) return exact;
   const likely = overloadsStartingWith(name.text, args[0]?.type);
   for (let i = 0; i < likely.length; i++)
     if (haveTypesOf(likely[i].parameters, args) && c.language.hasAll(likely[i].gates)) return likely[i];
-  return resolveWithConversions(c, name, own, args, span);
+  return resolveWithConversions(c, name, args, span);
 }
 
-function resolveWithConversions(
-  c: Checker,
-  name: Word,
-  own: readonly FunctionSymbol[],
-  args: readonly Expr[],
-  span: Span,
-): Candidate {
+function resolveWithConversions(c: Checker, name: Word, args: readonly Expr[], span: Span): Candidate {
   const all = allOverloads(c, name.text, args);
-  const viable: Candidate[] = own.filter((fn) => accepts(c, fn, args));
+  const overloads = c.functions[name.id];
+  const viable: Candidate[] = overloads?.candidatesFor(args).filter((fn) => accepts(c, fn, args)) ?? [];
   for (const builtin of all ?? NONE) {
-    if (accepts(c, builtin, args) && c.language.hasAll(builtin.gates) && !exactMatch(own, builtin.parameters))
+    if (accepts(c, builtin, args) && c.language.hasAll(builtin.gates) && !overloads?.find(builtin.parameters))
       viable.push(builtin);
   }
   if (viable.length > 0)
     return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
 
   const written = spellCall(name.text, args);
+  const own = overloads?.all ?? NONE;
   if (c.poisoned.has(name)) throw ABANDONED;
   if (!all && own.length === 0) undeclared(c, name, span, 'the function ');
   const elsewhere = all && (exactMatch(all, args) ?? all.find((builtin) => accepts(c, builtin, args)));

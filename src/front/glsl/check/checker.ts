@@ -23,6 +23,7 @@ import type { Word } from '../language/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree/tree.js';
 import type { Extensions } from './extensions.js';
 import { Feedback } from './feedback.js';
+import type { OverloadSet } from './overload-set.js';
 import { type ScopeSymbol, Scopes } from './scopes.js';
 import { summarize } from './types.js';
 
@@ -93,7 +94,7 @@ export class Checker {
   readonly unit: Unit;
   readonly scopes: Scopes;
   /** Two tables indexed by word id: the shader's functions, and the keywords and type names of all GLSL versions. */
-  readonly functions: (FunctionSymbol[] | undefined)[];
+  readonly functions: (OverloadSet | undefined)[];
   readonly keywords: (Keyword | undefined)[];
   /** The function being checked, if any. Calls are recorded in `definition`. */
   function: FunctionSymbol | undefined = undefined;

@@ -19,9 +19,10 @@ import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
 import { constructFromComponents, constructMatrix } from '../tree/recipes.js';
 import { constant, type Expr, Kind, node } from '../tree/tree.js';
-import { availableOverloads, exactMatch } from './calls.js';
+import { availableOverloads } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
+import { exactMatch } from './overload-set.js';
 import { adoptLengths, Holds, holds, isNumeric, type NumericType } from './types.js';
 
 function isLiteral({ kind, type }: Expr): boolean {

@@ -14,10 +14,11 @@ import {
   type Statement,
   VariableSymbol,
 } from '../tree/tree.js';
-import { availableOverloads, exactMatch, spellCall } from './calls.js';
+import { availableOverloads, spellCall } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce } from './conversions.js';
 import { flagsOf } from './interface.js';
+import { exactMatch, OverloadSet } from './overload-set.js';
 import { precisionOf } from './precision.js';
 import { allowOnly } from './qualifiers.js';
 import type { Declarator } from './structs.js';
@@ -83,12 +84,12 @@ export function declareFunction(
     }
   }
 
-  const overloads = c.functions[word.id] ?? [];
-  let fn = exactMatch(overloads, parameters);
+  const overloads = c.functions[word.id];
+  let fn = overloads?.find(parameters);
   if (!fn) {
     fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
-    if (overloads.length === 0) c.functions[word.id] = [fn];
-    else overloads.push(fn);
+    if (overloads) overloads.add(fn);
+    else c.functions[word.id] = new OverloadSet(fn);
     c.unit.functions.push(fn);
   } else {
     const written = spellCall(name, parameters);

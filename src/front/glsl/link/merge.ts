@@ -1,12 +1,14 @@
 /** Merges the globals, functions and execution modes of the shaders of one stage. */
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Modes } from '../../../ir/interface.js';
 import { isScalarOrVector, partCount, partType, withScalar } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, innermostElement, type Override, type Type, VOID, withMembers } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
-import { haveTypesOf, spellCall } from '../check/calls.js';
+import { spellCall } from '../check/calls.js';
 import { convert } from '../check/conversions.js';
 import { mention } from '../check/names.js';
+import { OverloadSet } from '../check/overload-set.js';
 import type { Language } from '../language/language.js';
 import { spell } from '../language/type-names.js';
 import {
@@ -180,11 +182,16 @@ function adapter(
 function resolveFunctions(units: readonly Unit[], diagnostics: Diagnostics): FunctionSymbol[] {
   const all = units.flatMap((unit) => unit.functions);
   const defined = all.filter((fn) => fn.definition);
-  const byName = new Map<string, FunctionSymbol[]>();
-  for (const fn of defined) byName.set(fn.name, [...(byName.get(fn.name) ?? []), fn]);
+  const byName = new Map<string, OverloadSet>();
+  for (const fn of defined) {
+    const bodies = getOrInsert(byName, fn.name, () => new OverloadSet(fn));
+    if (!bodies.find(fn.parameters)) bodies.add(fn);
+  }
   for (const fn of all) {
-    const match = byName.get(fn.name)?.find((other) => haveTypesOf(other.parameters, fn.parameters));
-    if (!match && units[0].language.has('120')) fn.definition = adapter(fn, byName.get(fn.name) ?? []);
+    const bodies = byName.get(fn.name);
+    const match = bodies?.find(fn.parameters);
+    if (bodies && !match && units[0].language.has('120'))
+      fn.definition = adapter(fn, bodies.candidatesFor(fn.parameters));
     if (!match || match === fn) continue;
     const written = spellCall(fn.name, fn.parameters);
     if (fn.definition) diagnostics.error(fn.span, `another shader of this stage defines '${written}' too`);
