@@ -179,7 +179,9 @@ function produce(given: string | Uint8Array, task: Task, reader: Reader, trace: 
   const onlyPreprocesses = product === 'text' || product === 'rule';
   const common = optionsFromFlags(flags);
   const options: CompileOptions = {
-    ...(variant ? optionsOfVariant(common, variant, reader.lacking) : common),
+    ...(variant
+      ? { ...optionsOfVariant(common, variant, reader.lacking), lexedTexts: reader.cache.lexedTexts }
+      : common),
     ...{ target, minify, comments, sourceMap },
     ...{ stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };

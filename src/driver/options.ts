@@ -111,6 +111,8 @@ export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlS
   /** @internal With `exports: 'all'`, leaves out the functions of included files. */
   ownExports?: boolean;
   /** @internal */
+  lexedTexts?: GlslOptions['lexedTexts'];
+  /** @internal */
   mayLackConstant?: Context['mayLackConstant'];
   /** @internal */
   apiChoice?: ApiChoice;
@@ -175,6 +177,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   apiChoice: { ...RECORD, internal: true },
   bindingBases: { wanted: 'an array', accepts: Array.isArray, internal: true },
   origins: { ...RECORD, internal: true },
+  lexedTexts: { wanted: 'a map', accepts: (value) => value instanceof Map, internal: true },
   vertexShader: { ...FUNCTION, internal: true },
   mayLackConstant: { ...FUNCTION, internal: true },
   afterPass: { ...FUNCTION, internal: true },
@@ -271,12 +274,12 @@ export function libraryVersion({ dialect }: CompileOptions): string | undefined 
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage' | 'extensions'> {
-  const { dialect, defines, include, specialization, apiChoice, entryPoint, exports, stage } = options;
+  const { dialect, defines, include, lexedTexts, specialization, apiChoice, entryPoint, exports, stage } = options;
   const defaultVersion = options.defaultVersion ?? (exports && !stage ? libraryVersion(options) : undefined);
   if (entryPoint !== undefined && entryPoint !== 'main') {
     throw new OptionError(
       `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
     );
   }
-  return { dialect, defines, include, specialization, defaultVersion, apiChoice, exports };
+  return { dialect, defines, include, lexedTexts, specialization, defaultVersion, apiChoice, exports };
 }

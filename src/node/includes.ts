@@ -2,6 +2,7 @@
 
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { LexedTexts } from '../front/glsl/language/lexed-texts.js';
 import { type GlslSource, IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
 import { getOrInsert } from '../ir/collections.js';
 import { readSource, readText, statOf } from './files.js';
@@ -29,6 +30,7 @@ export function isPermitted(path: string, mayRead: Permission): boolean {
 /** What has been read for one variant of a shader, so that the next need not read it again. */
 export class FileCache {
   readonly includes = new Map<string, { path: string; realPath: string; text: string } | undefined>();
+  readonly lexedTexts: LexedTexts = new Map();
   private readonly sources = new Map<string, string | Uint8Array>();
 
   readSource(path: string, bytes?: Uint8Array): string | Uint8Array {

@@ -30,8 +30,9 @@ export function compileVariants(
   link: Link | undefined,
   sources: ShaderFiles,
 ): Compiled {
+  const common = { ...options, lexedTexts: new Map() };
   const read = (variant: Variant, lacking = new Set<string>()): ShaderFile =>
-    new ShaderFile(path, optionsOfVariant(options, variant, lacking), link, sources);
+    new ShaderFile(path, optionsOfVariant(common, variant, lacking), link, sources);
   const compiler: VariantCompiler<VariantResult & { shader?: ShaderModule }> = {
     fingerprint(variant, aspect) {
       try {

@@ -7,9 +7,11 @@ import { languageOf } from '../../driver/language.js';
 import type { CompileOptions } from '../../driver/options.js';
 import { glslStage, isText, type NamedSource, type TextSource } from '../../driver/sources.js';
 import { glslOptionsForTarget } from '../../driver/targets.js';
+import type { Word } from '../../front/glsl/language/words.js';
 import { DEFINES_FILE } from '../../front/glsl/preprocess/definitions.js';
 import { preprocess } from '../../front/glsl/preprocess/preprocess.js';
 import { hasVersion, preprocessFragment } from '../../front/glsl/shadertoy.js';
+import { getOrInsert } from '../../ir/collections.js';
 import { type Api, choiceOfDialect } from '../../ir/conventions.js';
 import { Diagnostics } from '../../source/diagnostics.js';
 import { SourceFile, type Span } from '../../source/files.js';
@@ -21,7 +23,7 @@ export function hashOf(parts: readonly (string | Uint8Array | Int32Array)[]): st
   return hash.digest('hex');
 }
 
-/** What a front end reads: the code, and everything else that can reach the output, such as where the code stands. */
+/** What a front end reads: the words of the code, and everything else that can reach the output, such as where the code stands. */
 interface Reading {
   readonly code: string;
   readonly rest: (string | Int32Array)[];
@@ -41,17 +43,22 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
   const length = macros.reduce((sum, { text }) => sum + text.length + 1, 0);
   const placeOf = (span: Span): number => (span < start ? span : span - length);
 
-  let code = '';
-  const places = new Int32Array(tokens.length);
+  // Each word is spelled out only once, since a long text is slow to build and to hash. A token is its number and place.
+  const numbers = new Map<Word, number>();
+  const nextNumber = (): number => numbers.size;
+  const numbered = new Int32Array(2 * tokens.length);
   for (let i = 0; i < tokens.length; i++) {
-    const { text, starts } = tokens[i];
-    code += `${text} `;
-    places[i] = placeOf(spans[i]);
-    if (!starts) continue;
+    numbered[2 * i] = getOrInsert(numbers, tokens[i], nextNumber);
+    numbered[2 * i + 1] = placeOf(spans[i]);
+  }
+  const spell = ({ text, starts }: Word): string => {
+    if (!starts) return text;
     // The output may declare a macro as a named constant, and a source map then points at its definition.
     const isOption = starts.span >= start && starts.span < start + length;
-    code += `\n${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}\n`;
-  }
+    return `${text} ${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}`;
+  };
+  const code = [...numbers.keys()].map(spell).join('\n');
+
   // The output may keep the comments of any file, even of one that adds no token.
   const texts = files.flatMap(({ name, text, renumberings }): unknown =>
     name !== DEFINES_FILE ? { name, renumberings } : /\/[/*]/.test(text) ? text : [],
@@ -62,7 +69,7 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
     texts,
     diagnostics.list,
   ];
-  return { code, rest: [places, JSON.stringify(facts)] };
+  return { code, rest: [numbered, JSON.stringify(facts)] };
 }
 
 /** WESL has been linked, so its conditions are already applied. */

@@ -1,4 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import type { GlslOptions } from '../../../src/front/glsl/index.js';
+import type { LexedTexts } from '../../../src/front/glsl/language/lexed-texts.js';
+import { Lexer } from '../../../src/front/glsl/preprocess/lexer.js';
+import { preprocess } from '../../../src/front/glsl/preprocess/preprocess.js';
+import { Diagnostics } from '../../../src/source/diagnostics.js';
 import { errorsOf, folded } from './front-end.js';
 
 test.each([
@@ -44,4 +49,47 @@ test('columns survive a byte order mark and continuations', () => {
 test('runaway expansion meets a limit', () => {
   const macros = Array.from({ length: 30 }, (_, i) => `#define M${i + 1} M${i} M${i}`).join('\n');
   expect(errorsOf(`#define M0\n${macros}\nM30`)).toEqual([expect.stringContaining('limit')]);
+});
+
+describe('compilations that share their lexing', () => {
+  function read(text: string, options: Partial<GlslOptions>): unknown {
+    const diagnostics = new Diagnostics();
+    const { tokens, spans } = preprocess({ name: 'shader', text }, { stage: 'vertex', ...options }, diagnostics);
+    return [tokens.map(({ text, kind }, i) => [text, kind, spans[i]]), diagnostics.list];
+  }
+
+  const include = (): string => 'int b = N + 2;\nint c = F(b, 3) * 4;';
+  const variants: Partial<GlslOptions>[] = [
+    {},
+    { defines: { N: 5 } },
+    { defines: { 'F(x, y)': 'y - x', ON: true }, dialect: 'vulkan' },
+    { dialect: 'opengl' },
+    { dialect: 'vulkan' },
+  ];
+
+  test.each([
+    ['a word that is a macro in some', 'int a = 1 + N * F(2, 3) - 4;\nint b = 5 + N;'],
+    ['conditionals', 'int a = 1;\n#ifdef ON\nint b = 2 + N;\n#else\nint c = 3 + 4;\n#endif\nint d = 5 + 6; # 7'],
+    ['a file that is included twice, and that macros move', '#include "a"\n#define b d\n#include "a"'],
+    ['continued lines', 'int a = 1 +\\\n 2 + LO\\\nNG;\n#define X \\\n 3\nint b = 4 + X + 5 + 6;'],
+    ['comments that end where the dialect says', 'int a = 1 + 2; // one \\\nint b = 3;\nint c = 4; //\\\nint d = 5;'],
+  ])('read the same as those that do not: %s', (_, body) => {
+    const text = `#version 330\n${body}`;
+    const lexedTexts: LexedTexts = new Map();
+    for (const options of [...variants, ...variants])
+      expect(read(text, { ...options, include, lexedTexts })).toEqual(read(text, { ...options, include }));
+  });
+
+  test('lex a passage once, and each finds its own keywords in it', () => {
+    const lexedTexts: LexedTexts = new Map();
+    const text = 'void main() { int sample = 1; }';
+    const next = vi.spyOn(Lexer.prototype, 'next');
+    const readings = ['450', '330'].map((defaultVersion) => {
+      next.mockClear();
+      return { errors: errorsOf(text, { defaultVersion, lexedTexts }).length, lexed: next.mock.calls.length };
+    });
+    next.mockRestore();
+    expect(readings.map(({ errors }) => errors)).toEqual([1, 0]);
+    expect(readings[1].lexed).toBeLessThan(readings[0].lexed - 10);
+  });
 });

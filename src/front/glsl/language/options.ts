@@ -5,6 +5,7 @@ import type { Stage } from '../../../ir/interface.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
 import type { ExtensionTarget } from './extension-needs.js';
 import type { AddedExtensions } from './extensions.js';
+import type { LexedTexts } from './lexed-texts.js';
 
 export interface GlslSource {
   name: string;
@@ -32,6 +33,8 @@ export interface GlslOptions {
   apiChoice?: ApiChoice;
   defines?: Record<string, string | number | boolean>;
   include?: IncludeResolver;
+  /** Compilations that are given the same map lex the text that they have in common only once. */
+  lexedTexts?: LexedTexts;
   /** Values for specialization constants, by id or name. Such a constant becomes a plain one. */
   specialization?: Record<string, number | bigint | boolean>;
   /** The version of sources that have no `#version`, such as `120` or `300 es`. */

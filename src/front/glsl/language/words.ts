@@ -57,11 +57,11 @@ export enum Tok {
 }
 
 export interface Macro {
-  /** Maps each parameter to its position. It is undefined for an object-like macro. */
-  readonly parameters: ReadonlyMap<Word, number> | undefined;
+  /** It is undefined for an object-like macro. */
+  readonly parameters: readonly Word[] | undefined;
   readonly body: readonly Word[];
-  /** The marker for the end of the macro's expansion, created on first use. */
-  end: Word | undefined;
+  /** For each word of a function-like macro's body, the position of the parameter that it names, or -1. */
+  readonly uses: readonly number[];
   readonly pastes: boolean;
   /** Computes the text of a macro such as `__LINE__`, which depends on where it is used. */
   compute: ((span: number) => string) | undefined;
@@ -130,7 +130,7 @@ export function hashOf(text: string): number {
   return hash;
 }
 
-/** Interns the names and numbers of one shader. A lookup hashes the source in place, and slices only new words. */
+/** Interns the names and numbers of one shader. The lexer hashes a word as it reads it. */
 export class Words {
   readonly all: Word[] = [];
   /** Called for each new word. */
@@ -140,18 +140,27 @@ export class Words {
   intern(source: string, start: number, end: number, hash: number, kind: Tok): Word {
     const length = end - start;
     for (let word = this.buckets[hash & (this.buckets.length - 1)]; word; word = word.chain) {
-      const text = word.text;
-      if (word.hash !== hash || text.length !== length) continue;
-      if (length <= HASHED_EXACTLY) return word;
-      let i = 0;
-      while (i < length && text.charCodeAt(i) === source.charCodeAt(start + i)) i++;
-      if (i === length) return word;
+      if (word.hash !== hash || word.text.length !== length) continue;
+      if (length <= HASHED_EXACTLY || source.slice(start, end) === word.text) return word;
     }
     return this.add(new Word(source.slice(start, end), kind, this.all.length, hash));
   }
 
   named(text: string, kind = Tok.identifier): Word {
-    return this.intern(text, 0, text.length, hashOf(text), kind);
+    return this.withHash(text, hashOf(text), kind);
+  }
+
+  /** Returns this shader's word for one that was lexed for another. */
+  adopt(word: Word): Word {
+    if (word.id < 0) return word;
+    // The other shader's parser may have made a keyword of an identifier.
+    return this.withHash(word.text, word.hash, word.kind === Tok.number ? Tok.number : Tok.identifier);
+  }
+
+  private withHash(text: string, hash: number, kind: Tok): Word {
+    for (let word = this.buckets[hash & (this.buckets.length - 1)]; word; word = word.chain)
+      if (word.hash === hash && word.text === text) return word;
+    return this.add(new Word(text, kind, this.all.length, hash));
   }
 
   private add(word: Word): Word {

@@ -31,13 +31,14 @@ function readParameters(p: Preprocessor): Map<Word, number> {
 }
 
 function spelling({ parameters, body }: Macro): string {
-  return [parameters?.size, ...[...(parameters?.keys() ?? []), ...body].map((word) => word.text)].join(' ');
+  return [parameters?.length, ...[...(parameters ?? []), ...body].map((word) => word.text)].join(' ');
 }
 
 /** Whether a macro's body is a number with or without a sign, a vector or matrix, or anything in parentheses. */
 function isOneOperand(body: readonly Word[]): boolean {
-  const first = body[0]?.text === '-' || /^([iu]?vec|mat)\d(x\d)?$/.test(body[0]?.text) ? 1 : 0;
-  if (body[first]?.kind !== Tok.leftParen) return body[first]?.kind === Tok.number && body.length === first + 1;
+  if (body.length < 2) return body[0]?.kind === Tok.number;
+  const first = body[0].text === '-' || /^([iu]?vec|mat)\d(x\d)?$/.test(body[0].text) ? 1 : 0;
+  if (body[first].kind !== Tok.leftParen) return body[first].kind === Tok.number && body.length === first + 1;
   let depth = 0;
   const closing = body.findIndex(({ kind }) => {
     if (kind === Tok.leftParen) depth++;

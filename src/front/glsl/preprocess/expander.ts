@@ -2,6 +2,8 @@
  * Expands macros by C's rules. Tokens to be rescanned wait on a stack, and the source is read when it is empty. A macro
  * is disabled from its use until the end marker below its expansion is popped.
  */
+import { mustPop } from '../../../ir/collections.js';
+import { NONE } from '../../../ir/nodes.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -15,10 +17,21 @@ export interface WordSource {
   readonly span: Span;
 }
 
-export function createMacro(body: readonly Word[], parameters?: Macro['parameters']): Macro {
-  const pastes = body.some((word) => word.kind === Tok.paste);
-  return { parameters, body, end: undefined, pastes, compute: undefined, predefined: false, expanding: false };
+/** `positions` maps each parameter of a function-like macro to its position. */
+export function createMacro(body: readonly Word[], positions?: ReadonlyMap<Word, number>): Macro {
+  return {
+    parameters: positions && [...positions.keys()],
+    // An array that has grown has room to spare, and a shader may have thousands of macros.
+    body: body.slice(),
+    uses: positions ? body.map((word) => positions.get(word) ?? -1) : NONE,
+    pastes: body.some((word) => word.kind === Tok.paste),
+    compute: undefined,
+    predefined: false,
+    expanding: false,
+  };
 }
+
+const MACRO_END = new Word('', Tok.macroEnd);
 
 /** The cost of lexing a token from text, in copied tokens. It counts towards the limit on expansion. */
 const LEXING_COST = 32;
@@ -27,6 +40,8 @@ export class Expander {
   /** The span of the last token returned, or of the macro use that produced it. */
   span: Span = NO_SPAN;
   private readonly pending: Word[] = [];
+  /** The macro for each end marker in `pending`. */
+  private readonly disabled: Macro[] = [];
   /** A word of the source that was looked at and put back. */
   private held: Word | undefined = undefined;
   private fromSource = false;
@@ -39,6 +54,11 @@ export class Expander {
     private readonly words: Words,
     private readonly diagnostics: Diagnostics,
   ) {}
+
+  /** Whether the next token will come straight from the source. */
+  get isIdle(): boolean {
+    return this.pending.length === 0 && this.held === undefined;
+  }
 
   /** Returns the next fully expanded token. */
   next(): Word {
@@ -67,11 +87,11 @@ export class Expander {
     const pending = this.pending;
     while (pending.length > 0) {
       const word = pending.pop() as Word;
-      if (word.kind !== Tok.macroEnd) {
+      if (word !== MACRO_END) {
         this.fromSource = false;
         return word;
       }
-      (word.macro as Macro).expanding = false;
+      mustPop(this.disabled).expanding = false;
     }
     return this.unheld();
   }
@@ -122,15 +142,14 @@ export class Expander {
         this.putBack(after);
         return false;
       }
-      args = this.readArguments(name, macro.parameters.size);
+      args = this.readArguments(name, macro.parameters.length);
     }
     let body = macro.body;
     if (macro.compute) body = this.lex(macro.compute(this.span));
     else if (args.length > 0 || macro.pastes) body = this.substitute(macro, args);
     macro.expanding = true;
-    macro.end ??= new Word('', Tok.macroEnd);
-    macro.end.macro = macro;
-    this.pending.push(macro.end);
+    this.disabled.push(macro);
+    this.pending.push(MACRO_END);
     this.push(body);
     return true;
   }
@@ -159,7 +178,7 @@ export class Expander {
   }
 
   /** Substitutes arguments into a macro's body. An argument is expanded first, unless it is an operand of `##`. */
-  private substitute({ body, parameters, pastes }: Macro, args: Word[][]): Word[] {
+  private substitute({ body, uses, pastes }: Macro, args: Word[][]): Word[] {
     this.spend(body.length);
     const result: Word[] = [];
     const expanded = new Array<readonly Word[] | undefined>(args.length);
@@ -170,8 +189,8 @@ export class Expander {
       const pastedLeft = pastes && i > 0 && body[i - 1].kind === Tok.paste;
       const pastedRight = pastes && i + 1 < body.length && body[i + 1].kind === Tok.paste;
       const start = result.length;
-      const index = word.kind === Tok.identifier ? parameters?.get(word) : undefined;
-      if (index === undefined) result.push(word);
+      const index = args.length > 0 ? uses[i] : -1;
+      if (index < 0) result.push(word);
       else {
         if (!pastedLeft && !pastedRight) expanded[index] ??= this.expandAll(args[index]);
         const words = pastedLeft || pastedRight ? args[index] : (expanded[index] as readonly Word[]);

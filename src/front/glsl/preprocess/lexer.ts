@@ -1,7 +1,9 @@
-/** Splits GLSL source into preprocessing tokens, and handles comments and line continuations. */
+/** Splits GLSL source into preprocessing tokens, and skips its comments. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { lastAtOrBefore, type Span } from '../../../source/files.js';
+import type { SplicedText } from '../language/lexed-texts.js';
 import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from '../language/words.js';
+import { spliceLines } from './spliced-text.js';
 
 enum Char {
   lineFeed = 10,
@@ -16,11 +18,6 @@ enum Char {
   backslash = 92,
   e = 101,
   x = 120,
-  /** Stands for any character beyond ASCII that is not a blank. */
-  foreign = 127,
-
-  noBreakSpace = 0xa0,
-  byteOrderMark = 0xfeff,
 }
 
 const LOWER_CASE_BIT = 32;
@@ -64,56 +61,36 @@ for (const word of PUNCTUATION.toSorted((a, b) => a.text.length - b.text.length)
   else punctuatorsByText.get(text.slice(0, -1))?.longer.push(punctuator);
 }
 
-const encoder = /* @__PURE__ */ new TextEncoder();
-
-/** Encodes text as a byte per character, which is faster to read than a string. A final line feed is the sentinel. */
-function codesOf(text: string): Uint8Array {
-  const codes = new Uint8Array(text.length + 1);
-  const { read, written } = encoder.encodeInto(text, codes);
-  if (read !== text.length || written !== read) {
-    for (let i = 0; i < text.length; i++) {
-      const code = text.charCodeAt(i);
-      codes[i] =
-        code < 128 ? code : code === Char.byteOrderMark || code === Char.noBreakSpace ? Char.space : Char.foreign;
-    }
-  }
-  codes[text.length] = Char.lineFeed;
-  return codes;
-}
-
 /** The lexer for one text. Line ends are tokens too, because they end directives. */
 export class Lexer {
   /** The span of the last token. */
   span: Span;
-  /** The source with continued lines joined, and a line feed at the end of each line. A carriage return is a blank. */
-  private readonly text: string;
-  private readonly codes: Uint8Array;
-  private position = 0;
+  /** The index of the next character in `text`. */
+  position = 0;
+  /** Whether a `#` at the position would start a directive. Those who read the tokens keep this up to date. */
+  atLineStart = true;
   /** A backslash at the end of a `//` comment joins the next line to it. */
   continuesComments = true;
-  /** The positions in `text` at which lines were spliced, each with the number of characters removed up to there. */
-  private readonly splices: [position: number, removed: number][] = [];
+  /** Counts the backslashes of that kind. */
+  continuedComments = 0;
+  private readonly text: string;
+  private readonly codes: Uint8Array;
+  private readonly splices: SplicedText['splices'];
   /** How many splices the lexer has passed. `origin` is `base` plus the characters that those splices removed. */
   private passed = 0;
   private origin: Span;
 
   /** `base` is the span of the first character. */
   constructor(
-    source: string,
-    private readonly base: Span,
-    private readonly words: Words,
+    { text, codes, splices }: SplicedText,
+    readonly base: Span,
+    readonly words: Words,
     private readonly diagnostics: Diagnostics,
   ) {
-    let removed = 0;
-    const join = (continuation: string, at: number): string => {
-      removed += continuation.length;
-      this.splices.push([at + continuation.length - removed, removed]);
-      return '';
-    };
-    let text = source.includes('\r') ? source.replace(/\r(?!\n)/g, '\n') : source;
-    if (text.includes('\\')) text = text.replace(/\\\r?\n/g, join);
     this.text = text;
-    this.codes = codesOf(text);
+    // The bytes may be shared, and `continuedCommentEnd` writes to them.
+    this.codes = splices.length > 0 ? codes.slice() : codes;
+    this.splices = splices;
     this.span = this.origin = base;
   }
 
@@ -239,6 +216,7 @@ export class Lexer {
     for (let i = first; i < splices.length && splices[i][0] <= end; i++) {
       const [splice] = splices[i];
       if (splice < start + 2) continue;
+      this.continuedComments++;
       const line = text.slice(splice, Math.min(end, splices[i + 1]?.[0] ?? end));
       if (!/^\s*(\/\/|$)/.test(line)) this.warnOfBackslash(i);
       if (this.continuesComments) continue;
@@ -320,7 +298,7 @@ export class Lexer {
 
 /** Lexes a text that is not part of a file, such as two pasted tokens. Errors point at `span`. */
 export function lexFragment(text: string, span: Span, words: Words, diagnostics: Diagnostics): Word[] {
-  const lexer = new Lexer(text, span, words, diagnostics);
+  const lexer = new Lexer(spliceLines(text), span, words, diagnostics);
   const result: Word[] = [];
   for (let word = lexer.next(); word !== END; word = lexer.next()) if (word !== NEWLINE) result.push(word);
   return result;

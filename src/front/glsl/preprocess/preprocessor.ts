@@ -1,14 +1,19 @@
 /** The state of preprocessing one shader: its open files and its output. Directive handlers take it as an argument. */
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import type { UnsupportedFeature } from '../language/extensions.js';
 import { existsInVulkan, Language, parseVersion, type Version } from '../language/language.js';
+import type { Passages } from '../language/lexed-texts.js';
 import type { GlslOptions, GlslSource } from '../language/options.js';
 import { describe, END, NEWLINE, Tok, type Word, Words } from '../language/words.js';
 import { Expander, type WordSource } from './expander.js';
 import { Lexer } from './lexer.js';
+import { readPassage, readSharedPassage } from './passages.js';
+import { spliceLines } from './spliced-text.js';
+import { TokenList } from './token-list.js';
 
 /** A directive that preprocessed text has to keep. */
 export interface KeptDirective {
@@ -49,15 +54,12 @@ interface OpenFile {
   readonly file: SourceFile;
   readonly lexer: Lexer;
   readonly conditionals: Conditional[];
+  /** What other compilations have lexed of the file, if this one shares their work. */
+  readonly passages: Passages | undefined;
 }
 
 /** Carries out a directive, and reads the rest of its line. */
 export type Directive = (p: Preprocessor, name: string) => void;
-
-/** An estimate for the initial size of the token array. Few shaders have shorter tokens on average. */
-const CHARACTERS_PER_TOKEN = 4;
-/** A long source is mostly comments and code that is left out, so its array starts no larger than this. */
-const MOST_EXPECTED_TOKENS = 4096;
 
 /** Mesa and ANGLE continue a comment in every version. glslang does so only in those that have line continuation. */
 function continuesComments(language: Language): boolean {
@@ -92,10 +94,7 @@ function readVersion(p: Preprocessor): Version {
 
 export class Preprocessor implements WordSource {
   readonly words = new Words();
-  readonly tokens: Word[];
-  spans: Int32Array;
-  /** How many of `tokens` and `spans` are filled. */
-  count = 0;
+  readonly output: TokenList;
   readonly expander: Expander;
   readonly language: Language;
   /** The include stack, with the current file last. */
@@ -112,7 +111,6 @@ export class Preprocessor implements WordSource {
   readonly includedOnce = new Set<string>();
   includes = 0;
   private sourceSize = 0;
-  private atLineStart = true;
 
   constructor(
     source: GlslSource,
@@ -122,10 +120,7 @@ export class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
-    this.spans = new Int32Array(
-      Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), MOST_EXPECTED_TOKENS),
-    );
-    this.tokens = new Array(this.spans.length);
+    this.output = new TokenList(source.text.length, diagnostics);
     this.language = new Language(
       readVersion(this),
       options.stage,
@@ -146,7 +141,8 @@ export class Preprocessor implements WordSource {
 
   run(): Preprocessed {
     this.readTokens();
-    const { tokens, spans, count, language, words, extensionChanges, directives, invariantAll } = this;
+    const { words: tokens, spans, count } = this.output;
+    const { language, words, extensionChanges, directives, invariantAll } = this;
     tokens.length = count;
     if (count > 1) spans[count - 1] = spans[count - 2];
     this.diagnostics.throwIfFailed();
@@ -155,35 +151,28 @@ export class Preprocessor implements WordSource {
 
   /** V8 optimizes this loop while it runs, and would discard the result at any code after it that had not run yet. */
   private readTokens(): void {
-    const { expander, tokens } = this;
+    const { expander, output } = this;
     for (let word: Word | undefined; word !== END; ) {
+      if (expander.isIdle) {
+        const { lexer, passages } = this.current;
+        if (passages) readSharedPassage(lexer, output, passages);
+        else readPassage(lexer, output);
+      }
       word = expander.next();
-      if (this.count === tokens.length) this.makeRoom();
-      this.spans[this.count] = expander.span;
-      tokens[this.count++] = word.original ?? word;
+      output.add(word.original ?? word, expander.span);
     }
-  }
-
-  /** Grows the token arrays ahead of time, since a store that may grow its array is several times slower. */
-  private makeRoom(): void {
-    const { spans, count } = this;
-    if (count >= LIMITS.tokens) {
-      this.diagnostics.fatal(this.expander.span, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
-    }
-    this.tokens.length = Math.min(count * 3, LIMITS.tokens);
-    this.spans = new Int32Array(this.tokens.length);
-    this.spans.set(spans);
   }
 
   nextWord(): Word {
     for (;;) {
-      const word = this.lexer.next();
-      if (word === NEWLINE) this.atLineStart = true;
+      const { lexer } = this;
+      const word = lexer.next();
+      if (word === NEWLINE) lexer.atLineStart = true;
       else if (word === END) {
         if (!this.close()) return END;
-      } else if (this.atLineStart && word.kind === Tok.hash) this.directive();
+      } else if (lexer.atLineStart && word.kind === Tok.hash) this.directive();
       else {
-        this.atLineStart = false;
+        lexer.atLineStart = false;
         return word;
       }
     }
@@ -203,17 +192,21 @@ export class Preprocessor implements WordSource {
   open({ name, text }: GlslSource): void {
     this.sourceSize += text.length;
     const tooLarge = this.sourceSize > LIMITS.sourceSize;
-    const file = this.read(name, tooLarge ? '' : trimmed(text));
+    const code = tooLarge ? '' : trimmed(text);
+    const { lexedTexts } = this.options;
+    const lexed =
+      lexedTexts && getOrInsert(lexedTexts, code, () => ({ spliced: spliceLines(code), passages: new Map() }));
+    const file = this.read(name, code, lexed?.spliced);
     if (isUtf16(text)) this.diagnostics.fatal(file.base, UTF16_MESSAGE, UTF16_HINT);
     if (tooLarge) this.fatal(`the source is larger than the limit of ${LIMITS.sourceSize} characters`);
     if (this.files.length > 0) this.lexer.continuesComments = continuesComments(this.language);
-    this.files.push({ file, lexer: this.lexer, conditionals: [] });
+    this.files.push({ file, lexer: this.lexer, conditionals: [], passages: lexed?.passages });
   }
 
   /** Registers a text as a source file, and points the lexer at it. */
-  read(name: string, text: string): SourceFile {
+  read(name: string, text: string, spliced = spliceLines(text)): SourceFile {
     const file = this.diagnostics.sources.add(name, text);
-    this.lexer = new Lexer(text, file.base, this.words, this.diagnostics);
+    this.lexer = new Lexer(spliced, file.base, this.words, this.diagnostics);
     return file;
   }
 
@@ -224,7 +217,6 @@ export class Preprocessor implements WordSource {
     if (this.files.length === 1) return false;
     this.files.pop();
     this.lexer = this.current.lexer;
-    this.atLineStart = true;
     return true;
   }
 
@@ -238,7 +230,7 @@ export class Preprocessor implements WordSource {
   /** Reads the rest of a directive that preprocessed text has to keep. */
   keep(name: string): string {
     const rest = this.lexer.restOfLine();
-    this.directives.push({ position: this.count, span: this.at, text: `#${name} ${rest}` });
+    this.directives.push({ position: this.output.count, span: this.at, text: `#${name} ${rest}` });
     return rest;
   }
 

@@ -3,9 +3,9 @@ import { extensionGate, unsupportedFeature } from '../language/extensions.js';
 import { Tok } from '../language/words.js';
 import type { Preprocessor } from './preprocessor.js';
 
-function isInBraces({ tokens, count, braces }: Preprocessor): boolean {
-  for (; braces.counted < count; braces.counted++) {
-    const { kind } = tokens[braces.counted];
+function isInBraces({ output, braces }: Preprocessor): boolean {
+  for (; braces.counted < output.count; braces.counted++) {
+    const { kind } = output.words[braces.counted];
     braces.open += Number(kind === Tok.leftBrace) - Number(kind === Tok.rightBrace);
   }
   return braces.open > 0;
@@ -28,7 +28,7 @@ export function extension(p: Preprocessor): void {
   const { language } = p;
   const name = fullName.replace(/^GL_/, '');
   const on = behavior !== 'disable';
-  if (p.count > 0 && language.dialect && language.dialect !== 'vulkan' && language.has('es300')) {
+  if (p.output.count > 0 && language.dialect && language.dialect !== 'vulkan' && language.has('es300')) {
     p.error('in GLSL ES, #extension must come before all declarations');
   }
   const isSupported = fullName !== name && language.supports(name);
@@ -37,7 +37,7 @@ export function extension(p: Preprocessor): void {
   if (fullName === 'all' && (behavior === 'require' || behavior === 'enable')) {
     p.error(`all extensions can be set to 'warn' or 'disable', but not to '${behavior}'`);
   } else if (fullName === 'all' || isSupported) {
-    p.extensionChanges.push({ position: p.count, name, on });
+    p.extensionChanges.push({ position: p.output.count, name, on });
     // Define the extension's macro now: that may depend on this file, which can be closed before the macro is used.
     if (isSupported) p.words.named(fullName);
   } else if (feature) {
@@ -50,7 +50,8 @@ export function extension(p: Preprocessor): void {
 }
 
 /** Reports the first use of a feature whose extension is enabled but not supported. */
-export function refuseUnsupported({ unsupported, words, tokens, spans, diagnostics, language }: Preprocessor): void {
+export function refuseUnsupported({ unsupported, words, output, diagnostics, language }: Preprocessor): void {
+  const { words: tokens, spans } = output;
   const where = language.added ? '' : ' on WebGPU';
   for (const [feature, , spellings] of unsupported) {
     const uses = new Set(words.all.filter((word) => spellings.test(word.text)));
