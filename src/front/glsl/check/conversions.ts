@@ -2,7 +2,7 @@
 
 import { convertScalar } from '../../../ir/opcodes/composites.js';
 import { scalarOf } from '../../../ir/type-queries.js';
-import { F16, F32, F64, I32, I64, matrixOf, type ScalarType, type Type, U32, vectorOf } from '../../../ir/types.js';
+import { F16, F32, F64, I32, I64, type ScalarType, type Type, U32 } from '../../../ir/types.js';
 import { asScalar } from '../../../ir/values.js';
 import { conversion } from '../../shared/recipes.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
@@ -10,7 +10,7 @@ import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
 import { constant, type Expr, Kind, SPELLER } from '../tree/tree.js';
 import type { Checker } from './checker.js';
-import { isNumeric, type NumericType } from './types.js';
+import { isNumeric, withElement } from './types.js';
 
 /** The explicit arithmetic types extension enables implicit conversions in GLSL ES too. */
 const ANY_CONVERSIONS = `${IMPLICIT_CONVERSIONS} ${EXPLICIT_TYPES}`;
@@ -26,10 +26,6 @@ function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
   if (from.class === 'float') return false;
   if (from === U32 && to === I64) return c.has(EXPLICIT_TYPES);
   return to.bits > from.bits || to.class === 'uint';
-}
-
-export function withElement(shape: NumericType, scalar: ScalarType): Type {
-  return shape.kind === 'matrix' ? matrixOf(scalar, shape.length, shape.column.length) : vectorOf(scalar, shape.length);
 }
 
 export function converts(c: Checker, from: Type, to: Type): boolean {

@@ -16,16 +16,8 @@ import { apply } from '../tree/folding.js';
 import { columnwise, equality, shift } from '../tree/recipes.js';
 import { constant, type Expr, type ExprOf, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
-import {
-  coerce,
-  commonScalar,
-  conversionHint,
-  convert,
-  converts,
-  whyNoConversion,
-  withElement,
-} from './conversions.js';
-import { Holds, holds, isNumeric, type NumericType } from './types.js';
+import { coerce, commonScalar, conversionHint, convert, converts, whyNoConversion } from './conversions.js';
+import { Holds, holds, isNumeric, type NumericType, withElement } from './types.js';
 import { checkCopyable, markWritten, noteNotRead } from './uses.js';
 
 /** Checks a binary operator. Returns undefined if the operand types do not fit. */

@@ -3,8 +3,7 @@ import { getOrInsert } from '../../../ir/collections.js';
 import { NONE } from '../../../ir/nodes.js';
 import { F32 } from '../../../ir/types.js';
 import type { Expr, FunctionSymbol, Signature } from '../tree/tree.js';
-import { withElement } from './conversions.js';
-import { isNumeric } from './types.js';
+import { isNumeric, withElement } from './types.js';
 
 export type Typed = Pick<Expr, 'type'>;
 

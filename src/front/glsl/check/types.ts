@@ -2,7 +2,17 @@
 
 import { getOrInsert } from '../../../ir/collections.js';
 import { countScalars, isInteger } from '../../../ir/type-queries.js';
-import { arrayOf, F64, type Override, RAY_QUERY, type StructType, type Type } from '../../../ir/types.js';
+import {
+  arrayOf,
+  F64,
+  matrixOf,
+  type Override,
+  RAY_QUERY,
+  type ScalarType,
+  type StructType,
+  type Type,
+  vectorOf,
+} from '../../../ir/types.js';
 
 export enum Holds {
   bool = 1,
@@ -76,6 +86,10 @@ export type NumericType = Extract<Type, { kind: 'scalar' | 'vector' | 'matrix' }
 /** Whether the type is a scalar, vector or matrix. Booleans count. */
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
+}
+
+export function withElement(shape: NumericType, scalar: ScalarType): Type {
+  return shape.kind === 'matrix' ? matrixOf(scalar, shape.length, shape.column.length) : vectorOf(scalar, shape.length);
 }
 
 export function isIntegerScalar(type: Type): boolean {
