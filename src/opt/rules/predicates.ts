@@ -117,5 +117,6 @@ export function predicateMeaning(text: string, needsBits: boolean): Predicate {
 export function isTrue(ranges: Ranges, term: Term, bindings: readonly Range[]): boolean {
   if (term.kind === 'operation' && term.op === Op.and)
     return isTrue(ranges, term.operands[0], bindings) && isTrue(ranges, term.operands[1], bindings);
-  return buildTerm(ranges, term, bindings, BOOL).value === true;
+  const isNegated = term.kind === 'operation' && term.op === Op.not;
+  return buildTerm(ranges, isNegated ? term.operands[0] : term, bindings, BOOL).value === !isNegated;
 }

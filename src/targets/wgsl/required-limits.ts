@@ -53,8 +53,8 @@ export const COUNTED_AS_VARYINGS: readonly Builtin[] = [
 ];
 
 export function defaultLimit(limit: Limit, { compatibility }: WebGpuOptions): number {
-  const [core, lower = core] = DEFAULTS[limit];
-  return compatibility ? lower : core;
+  const defaults = DEFAULTS[limit];
+  return defaults[compatibility ? defaults.length - 1 : 0];
 }
 
 export function requiredLimits(
@@ -65,7 +65,7 @@ export function requiredLimits(
 ): Record<string, number> {
   const limits: Record<string, number> = {};
   const need: Need = (limit, value) => {
-    if (value > (limits[limit] ?? defaultLimit(limit, options))) limits[limit] = value;
+    if (value > 0 && value > defaultLimit(limit, options)) limits[limit] = Math.max(value, limits[limit] ?? 0);
   };
   noteResources(reflection, options, need);
   if (reflection.workgroupSize) noteWorkgroup(reflection.workgroupSize, sharedVariables(module, entryPoint), need);
