@@ -100,7 +100,7 @@ class Promoter {
         const local = new Local(inst, this.module.undef(inst.pointee));
         this.locals[inst.id] = local;
         found.push(local);
-      } else if (!inst.next && isJump(inst)) this.countJump(inst.target);
+      } else if (isJump(inst)) this.countJump(inst.target);
       for (let i = 0; i < args.length; i++) {
         const arg = args[i];
         if (arg.op !== Op.var && arg.op !== Op.access) continue;
@@ -156,7 +156,7 @@ class Promoter {
       resolveOperands(inst);
       if (inst.regions.length > 0) this.construct(inst);
       else if (hasTrait(inst.op, Trait.variable)) this.memoryOperation(inst);
-      else if (!next && isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
+      else if (isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
       inst = next;
     }
   }

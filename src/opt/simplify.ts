@@ -146,7 +146,7 @@ class Simplifier extends Builder {
       }
       if (inst.regions.length > 0) {
         if (!this.sweepConstruct(inst)) break;
-      } else if (!next && isJump(inst)) mustGet(this.jumps, inst.target.id).push(inst);
+      } else if (isJump(inst)) mustGet(this.jumps, inst.target.id).push(inst);
       else this.sweepOperation(inst);
       inst = next;
     }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Induction, inductionRange } from '../../src/analysis/loops.js';
+import { Induction, inductionRange, mayBeCounted } from '../../src/analysis/loops.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { parseModule } from '../../src/ir/parse.js';
 
@@ -36,4 +36,5 @@ it.each([
   const made = loop(start, test, step);
   expect(inductionRange(made.regions[0].params[0])).toEqual(range);
   expect(new Induction(made).repeats(64)).toBe(trips);
+  expect(mayBeCounted(made)).toBe(!test.includes('%n'));
 });

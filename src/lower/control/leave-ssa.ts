@@ -99,7 +99,7 @@ class Demoter {
   region(region: Region): void {
     for (let inst = region.first; inst; ) {
       const next: Inst | null = inst.next;
-      if (!next && isJump(inst)) this.jump(inst);
+      if (isJump(inst)) this.jump(inst);
       else if (inst.op === Op.loop) this.loop(inst);
       else {
         this.readOperands(inst);

@@ -66,7 +66,7 @@ class Legalizer {
       // Code that `construct` inserts after the instruction is skipped: it is legal, and its jumps are returned.
       const next: Inst | null = inst.next;
       if (inst.regions.length > 0) this.nested(inst, jumps);
-      else if (!next && isJump(inst)) jumps.push(inst);
+      else if (isJump(inst)) jumps.push(inst);
       inst = next;
     }
   }
