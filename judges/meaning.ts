@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { computeShader } from '../test/front/spirv/assemble.js';
 import { OPERAND_ORDERS, shaderOf } from '../test/meaning/operand-orders.js';
-import { openDevice } from '../test/support/dawn.js';
+import { openDevice, runCompute } from '../test/support/dawn.js';
 import { compile, compileProgram } from './packed.js';
 import { GL, openGl } from './pictures/gl.js';
 import { Score, useLavapipe } from './setup.js';
@@ -87,6 +87,31 @@ await score.check('two ranges of one buffer can be bound, of which the code only
   device.queue.submit([encoder.finish()]);
   assert.equal((await device.popErrorScope())?.message, undefined);
 });
+
+await score.check(
+  'views of one buffer see what each other write, and keep the offsets that they were made with',
+  async () => {
+    const source = `@group(0) @binding(0) var<storage, read_write> bytes: buffer;
+    fn put(p: ptr<storage, buffer, read_write>, at: u32, x: u32) { *bufferView<u32>(p, at) = x; }
+    @compute @workgroup_size(1) fn main() {
+      var at = 4 * *bufferView<u32>(&bytes, 4);
+      let word = bufferView<u32>(&bytes, at);
+      let row = bufferView<vec4u>(&bytes, 0);
+      at += 4;
+      let before = *word;
+      row.y = 77;
+      let after = *word;
+      put(&bytes, 4, 99);
+      *bufferView<vec4u>(&bytes, 16) = vec4(before, after, row.y, arrayLength(bufferArrayView<array<u32>>(&bytes, 0, at)));
+    }`;
+    const device = await openDevice();
+    for (const options of [{}, { optimize: false }, { minify: true }]) {
+      const { code } = compile(source, { language: 'wgsl', ...options });
+      const [words] = await runCompute(device, code, [Uint32Array.of(0, 1, 2, 3, 0, 0, 0, 0)]);
+      assert.deepEqual([...words], [0, 99, 2, 3, 1, 77, 99, 2]);
+    }
+  },
+);
 
 const withMode = (annotations: string): Uint32Array =>
   computeShader({

@@ -18,8 +18,8 @@ import { nearestName } from '../source/nearest-name.js';
 
 export interface ExportOptions {
   /**
-   * A name chooses all its overloads, and one like `noise_vec2f` chooses one. `all` chooses every function but the entry
-   * points.
+   * A name chooses all its overloads, and one like `noise_vec2f` chooses one. `all` chooses every function but the
+   * entry points.
    */
   readonly exports?: 'all' | readonly string[];
   /** Narrows `all` to the functions of the first file, without those that it includes, unless it has none. */

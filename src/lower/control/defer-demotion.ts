@@ -4,8 +4,8 @@
  *
  *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
  *
- * If nothing later needs the neighbouring fragments, it is a plain `discard`, which saves running the rest. In a library,
- * the end is that of the exported function.
+ * If nothing later needs the neighbouring fragments, it is a plain `discard`, which saves running the rest. In a
+ * library, the end is that of the exported function.
  */
 import { effectsOf, functionsReaching } from '../../analysis/effects.js';
 import { walkAfter } from '../../analysis/runs-after.js';

@@ -1,4 +1,4 @@
-/** Helpers with which image lowerings convert between normalized coordinates, texels and levels of detail. */
+/** Converts between normalized coordinates, texels and levels of detail, for the lowerings of images. */
 import type { Builder } from '../../ir/builder.js';
 import { coordOf, type ImageOperands } from '../../ir/image-operands.js';
 import { type Inst, isConstantWhere } from '../../ir/nodes.js';

@@ -1,4 +1,4 @@
-/** Blends texels that are known to be inside their level, and has the whole of the most common filter. */
+/** Blends texels that are known to be inside their level. The bilinear filter, the most common one, needs no more. */
 import { Op } from '../../ir/op.js';
 import type { IntrinsicRow } from '../../ir/opcodes/intrinsic-row.js';
 import { TEXEL_INTRINSICS } from '../../ir/opcodes/texel-intrinsics.js';

@@ -1,6 +1,6 @@
 /**
- * Reports the parameters that a library cannot take. Within a shader, such a resource is rewritten together with its
- * variable, after inlining has led each use back to that. The variable behind a library's parameter is the caller's.
+ * Reports what a library's functions cannot get from their caller. Within a shader, a resource that the target lacks is
+ * rewritten together with its variable, but the variable behind a library's parameter is the caller's.
  */
 
 import { mayHaveAny } from '../../analysis/mentions.js';

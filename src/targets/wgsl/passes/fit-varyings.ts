@@ -1,7 +1,7 @@
 /**
  * Fits the varyings, which are scalars and vectors by now, to WebGPU's rules: both ends are interpolated alike,
- * integers are flat, every input has its output, and there are at most 16, or 15 in compatibility mode. Where there would be more, they are packed
- * end to end.
+ * integers are flat, every input has its output, and there are at most 16, or 15 in compatibility mode. Where there
+ * would be more, they are packed end to end.
  *
  *   vec3 a at 0, vec3 b at 1, vec2 c at 2   =>   a at 0.xyz, b at 0.w and 1.xy, c at 1.zw
  */

@@ -31,7 +31,6 @@ import {
 } from '../../../ir/types.js';
 
 /** How a value is stored in memory. */
-
 export interface Stored {
   readonly type: Type;
   readonly layout: Layout;
