@@ -87,7 +87,7 @@ function samplerOf(fields: SamplerOptions = {}): Sampler {
   return { ...sampler, border: rgba('border', sampler.border) };
 }
 
-function isTexelArray(data: TexelArray): boolean {
+export function isTexelArray(data: TexelArray): boolean {
   return ArrayBuffer.isView(data) && data.BYTES_PER_ELEMENT <= 4;
 }
 

@@ -82,7 +82,10 @@ export interface Batch {
   describe(lane: number): string;
 }
 
-/** Shades the primitives of one draw in order. It may queue them until the next `finish`, but must not keep the object. No other shader runs meanwhile. */
+/**
+ * Shades the primitives of one draw in order. It may queue them until the next `finish`, but must not keep the object.
+ * No other shader runs meanwhile.
+ */
 export interface FragmentSink {
   draw(primitive: Primitive): void;
   finish(): void;

@@ -6,6 +6,7 @@ import { keysOf } from '../reflect/lookup.js';
 import type { Bindings, PictureTexture, TextureData } from './bindings.js';
 import type { Program } from './program.js';
 import { flipRows } from './render.js';
+import { copyOfTexels } from './texture.js';
 
 const isPicture = (texture: TextureData | PictureTexture): texture is PictureTexture =>
   Array.isArray((texture as PictureTexture)?.attachments);
@@ -28,7 +29,7 @@ export function withPictures<Result>(
       continue;
     }
     const { attachments, depth, ...fields } = given;
-    textures[key] = { ...fields, data: given.data.slice() };
+    textures[key] = { ...fields, data: copyOfTexels(given.data) };
     if (isBottomUp) flipRows(textures[key].data, given.height);
     if (program.bindings.some((one) => one.kind === 'storage-texture' && keysOf(one).includes(key)))
       written.push([given, textures[key]]);

@@ -21,7 +21,7 @@ import { type DrawCall, draw } from './raster/draw.js';
 import type { Convention, Viewport } from './raster/framebuffer.js';
 import { assemblePrimitives, TOPOLOGIES, type Topology } from './raster/topology.js';
 import { assemble, scalarsOf } from './scalars.js';
-import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
+import { COMPARISONS, type Comparison, copyOfTexels, encodeChannel, type TexelArray, unitOf } from './texture.js';
 
 export interface Attribute {
   data: ArrayLike<number | bigint>;
@@ -243,7 +243,7 @@ function blankPicture(
 /** Turns an image of `height` rows upside down, in place. */
 export function flipRows(data: TexelArray, height: number): void {
   const length = data.length / height;
-  const row = data.slice(0, length);
+  const row = copyOfTexels(data.subarray(0, length));
   for (let top = 0, bottom = data.length - length; top < bottom; top += length, bottom -= length) {
     row.set(data.subarray(top, top + length));
     data.copyWithin(top, bottom, bottom + length);

@@ -6,6 +6,11 @@ import { roundEven } from '../ir/values.js';
 export type TexelArray =
   Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array | Uint8ClampedArray;
 
+/** Copies an array. The `slice` of Node's `Buffer` would make no copy. */
+export function copyOfTexels(data: TexelArray): TexelArray {
+  return data instanceof Uint8Array ? new Uint8Array(data) : data.slice();
+}
+
 /** One mipmap level. Its texels run along x, then y, then z; the samples of a texel lie together. */
 export interface Level {
   readonly width: number;

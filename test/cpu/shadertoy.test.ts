@@ -66,6 +66,14 @@ describe('buffers', () => {
     expect(entries.at(-1)).toMatchObject({ file: 'Buffer B', line: 2, depth: 0, value: [1.5, 1.5, 1.5, 1.5] });
     expect([toy.frame, toy.buffer('bufferA').data[0]]).toEqual([0, 0]);
   });
+
+  it('keep nothing of a traced frame in the pixels that they discard', async () => {
+    const toy = load({ bufferA: main('if (iMouse.z <= 0.0) discard; c = vec4(7);') });
+    await toy.skip();
+    await toy.trace({ pixel: [0, 0], mouse: [1, 1] });
+    await toy.skip();
+    expect([...toy.buffer('bufferA').data]).toEqual([0, 0, 0, 0]);
+  });
 });
 
 it('draws each face of Cube A along its ray, in 16-bit floats, after the buffers', async () => {

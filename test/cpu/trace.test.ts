@@ -21,6 +21,18 @@ void main() {
 }`;
 
 describe('the trace of an invocation', () => {
+  it("leaves an image in Node's Buffer alone, and lets two images share their copy of it", async () => {
+    const source = `#version 450
+      layout(local_size_x = 1) in;
+      layout(rgba8, binding = 0) uniform image2D written;
+      layout(rgba8, binding = 1) uniform image2D read;
+      void main() { imageStore(written, ivec2(0), vec4(1)); float red = imageLoad(read, ivec2(0)).r; }`;
+    const image = { width: 1, data: Buffer.alloc(4) };
+    const textures = { written: image, read: image };
+    const trace = await loadShader(source, { stage: 'compute' }).trace({ invocation: [0], textures });
+    expect([lines(trace).at(-1), ...image.data]).toEqual(['5 red = 1', 0, 0, 0, 0]);
+  });
+
   it('lists the values of each line in order, and leaves the buffers alone', async () => {
     const points = Float32Array.of(0, 0, 0, 0, 0, 0, 2.5, 0);
     const trace = await loadShader(GLSL, { stage: 'compute' }).trace({ invocation: [3], buffers: { 0: points } });

@@ -38,8 +38,8 @@ export class RaceDetector {
   private ordering!: Ordering;
   private grid!: Grid;
   private readonly shadows = new Map<object, Shadow>();
-  /** For each span, those that it has been found to race with. */
-  private readonly rivals = new Map<Span, Set<Span>>();
+  /** For each span, the later spans whose race with it has been reported. */
+  private readonly reported = new Map<Span, Set<Span>>();
 
   constructor(
     private readonly group: Group,
@@ -62,7 +62,7 @@ export class RaceDetector {
   /** Everything in one dispatch happens before the next. */
   endDispatch(): void {
     this.shadows.clear();
-    this.rivals.clear();
+    this.reported.clear();
   }
 
   startWorkgroup(): void {
@@ -71,22 +71,23 @@ export class RaceDetector {
 
   /** Adds to an instruction's step what it means for races. A function that JavaScript calls is in no dispatch. */
   watch(inst: Inst, step: Step): Step {
-    const note = this.noting(inst);
-    if (!note) return step;
+    const record = this.recorderFor(inst);
+    if (!record) return step;
     return (active) => {
       step(active);
-      if (this.group.batch) note(active);
+      if (this.group.batch) record(active);
     };
   }
 
-  private noting(inst: Inst): Step | undefined {
+  /** Returns the step that records a barrier or an access, or undefined for any other instruction. */
+  private recorderFor(inst: Inst): Step | undefined {
     const barrier = (bits: number): Step => {
       // The checker reports a barrier that some invocations miss, and the races that follow would only repeat that.
       return (active) => this.ordering.barrier(bits, bits & Barrier.waitWorkgroup ? this.group.lanes : active);
     };
     if (inst.op === Op.barrier) return barrier(inst.imm);
     if (isSubgroupOperation(inst)) return barrier(Barrier.waitSubgroup);
-    const access = this.accessing(inst);
+    const access = this.accessRecorderFor(inst);
     if (inst.op !== Op.uniformLoad) return access;
     const wait = barrier(Barrier.waitWorkgroup | Barrier.workgroupMemory);
     return (active) => {
@@ -106,7 +107,7 @@ export class RaceDetector {
     return writes ? write : read;
   }
 
-  private accessing(inst: Inst): Step | undefined {
+  private accessRecorderFor(inst: Inst): Step | undefined {
     const kind = this.kindOf(inst);
     if (kind === undefined) return undefined;
     const visit: Visit = (memory, first, count, lane) => {
@@ -163,9 +164,9 @@ export class RaceDetector {
     if (ordering.isOrdered(kind === read || kind === atomicRead ? Channel.reads : channel, time, other, lane)) return;
     if (kind === atomicWrite && ordering.hasObserved(lane, time)) return;
 
-    const rivals = getOrInsert(this.rivals, Math.min(span, inst.span), () => new Set());
-    if (rivals.has(Math.max(span, inst.span))) return;
-    rivals.add(Math.max(span, inst.span));
+    const reported = getOrInsert(this.reported, Math.min(span, inst.span), () => new Set());
+    if (reported.has(Math.max(span, inst.span))) return;
+    reported.add(Math.max(span, inst.span));
     const earlier = { kind, span, invocation: this.grid.describe(ordering.workgroupAt(time), other) };
     const distance = ordering.distance(time, other, lane);
     const hasWaited = ordering.hasWaitedSince(time);

@@ -39,7 +39,7 @@ export class Footprints {
     this.components = usedComponents(group);
   }
 
-  /** Looks at the buffers that are bound now. Several variables may be views of one. */
+  /** Finds the writable buffers that are bound now. Several variables may be views of one. */
   survey(): void {
     this.placeSizes.clear();
     const variables = this.group.module.variables.filter(({ space }) => space === 'storage' || space === 'counter');

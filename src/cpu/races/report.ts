@@ -1,4 +1,4 @@
-/** Words a data race as an error. */
+/** Describes a data race as an error. */
 import type { Inst } from '../../ir/nodes.js';
 import type { Diagnostic } from '../../source/diagnostics.js';
 import { type Location, SourceFiles, type Span } from '../../source/files.js';

@@ -67,7 +67,7 @@ export class Line extends Primitive {
 
     this.firstRow = Math.min(height, Math.max(0, Math.floor(Math.min(from.y, to.y)) - 1));
     this.endRow = Math.min(height, Math.max(0, Math.floor(Math.max(from.y, to.y)) + 2));
-    for (let row = this.firstRow; row < this.endRow; row++) this.empty(row);
+    for (let row = this.firstRow; row < this.endRow; row++) this.clearRow(row);
     const last = Math.min(columns - 1, Math.floor(Math.max(u0, u1)));
     for (let column = Math.max(0, Math.floor(Math.min(u0, u1))); column <= last; column++) {
       const row = Math.floor(v0 + slope * (column + 0.5 - u0));

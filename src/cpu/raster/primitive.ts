@@ -48,8 +48,8 @@ export abstract class Primitive {
     if (!vertices.areCulled(a, b, c)) this.rasterize(a, b, c);
     // The first row then covers a pixel, which serves as an origin near the primitive.
     while (this.firstRow < this.endRow && this.starts[this.firstRow] >= this.ends[this.firstRow]) this.firstRow++;
-    if (this.firstRow > 0) this.empty(this.firstRow - 1);
-    this.empty(this.endRow);
+    if (this.firstRow > 0) this.clearRow(this.firstRow - 1);
+    this.clearRow(this.endRow);
     return this.firstRow < this.endRow;
   }
 
@@ -110,7 +110,8 @@ export abstract class Primitive {
   /** Sets the planes, and the rows with their coverage. */
   protected abstract rasterize(a: number, b: number, c: number): void;
 
-  protected empty(row: number): void {
+  /** Makes a row cover no pixel. */
+  protected clearRow(row: number): void {
     this.starts[row] = this.viewport.width;
     this.ends[row] = 0;
   }

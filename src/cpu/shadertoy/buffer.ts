@@ -41,6 +41,13 @@ export class FeedbackBuffer {
     return pictureOf(this.width, this.height, this.back.subarray(face * length, (face + 1) * length));
   }
 
+  /** Lets one frame be drawn for the time being. Returns a function that takes it back from both textures. */
+  checkpoint(): () => void {
+    const { front, back, mipmaps } = this;
+    this.back = back?.slice();
+    return () => Object.assign(this, { front, back, mipmaps });
+  }
+
   swap(): void {
     [this.front, this.back] = [this.back ?? this.front, this.front];
     this.mipmaps = undefined;

@@ -3,6 +3,7 @@ import { oneOf, wholeNumber, withFields } from '../arguments.js';
 import type { SamplerOptions, TextureData } from '../bindings.js';
 import { mipmapsOf } from '../mipmaps.js';
 import { flipRows } from '../render.js';
+import { copyOfTexels } from '../texture.js';
 import {
   BUFFER_NAMES,
   type BufferName,
@@ -49,8 +50,7 @@ function copyOf(picture: ChannelPicture, depth: number, flip: boolean, where: st
   const { length } = picture.data;
   if (![1, 2, 3, 4].includes(length / (width * height * depth)))
     throw new RangeError(`${where} has ${length} numbers, not one to four for each of its texels`);
-  // The `slice` of Node's `Buffer` makes no copy.
-  const data = picture.data instanceof Uint8Array ? new Uint8Array(picture.data) : picture.data.slice();
+  const data = copyOfTexels(picture.data);
   if (flip) flipRows(data, height);
   return { width, height, depth, data };
 }

@@ -86,7 +86,8 @@ export class ShadertoyPlayer implements Shadertoy {
     this.width = wholeNumber('width', width, 1, LARGEST_SIDE);
     this.height = wholeNumber('height', height, 1, LARGEST_SIDE);
     this.cubeSize = wholeNumber('cubeSize', cubeSize, 1, LARGEST_CUBE);
-    if (!(fps > 0 && Number.isFinite(time))) throw new RangeError('fps must be more than 0, and time must be finite');
+    if (!(fps > 0 && Number.isFinite(fps + time)))
+      throw new RangeError('fps must be more than 0, and time and fps must be finite');
     this.clock = { time, fps };
     if (withFields('a Shadertoy project', project, ['common', ...PASS_NAMES, 'order']).image === undefined)
       throw new TypeError('a Shadertoy project needs the pass image');
@@ -131,12 +132,14 @@ export class ShadertoyPlayer implements Shadertoy {
       const y = wholeNumber("the pixel's y", pixel[1] ?? 0, 0, height * faces - 1);
       const row = name === 'image' || name === 'cubeA' ? y % height : height - 1 - y;
       const controls = this.controlsIn(frame);
-      const drawn = await this.draw(this.passes.slice(0, index), controls, frame);
+      const earlier = this.passes.slice(0, index);
+      const undos = earlier.map((one) => this.bufferNamed(one.name as BufferName).checkpoint());
       try {
+        await this.draw(earlier, controls, frame);
         const call = this.drawCall(pass, Math.floor(y / height), controls, frame);
         return traceOfTabs(await pass.shader.trace({ ...call, pixel: [pixel[0], row], operations, maxEntries }));
       } finally {
-        for (const buffer of drawn) buffer.swap();
+        for (const undo of undos) undo();
       }
     });
   }
@@ -171,8 +174,8 @@ export class ShadertoyPlayer implements Shadertoy {
     return nextControls(this.controls, held);
   }
 
-  /** Runs passes in order, and returns the buffers that they drew. If one fails, the buffers are left as they were. */
-  private async draw(passes: readonly Pass[], controls: Controls, frame: ShadertoyFrame): Promise<FeedbackBuffer[]> {
+  /** Runs passes in order. If one fails, the buffers are left as they were. */
+  private async draw(passes: readonly Pass[], controls: Controls, frame: ShadertoyFrame): Promise<void> {
     const drawn: FeedbackBuffer[] = [];
     try {
       for (const pass of passes) {
@@ -182,7 +185,6 @@ export class ShadertoyPlayer implements Shadertoy {
         buffer?.swap();
         if (buffer) drawn.push(buffer);
       }
-      return drawn;
     } catch (error) {
       for (const buffer of drawn) buffer.swap();
       throw error;

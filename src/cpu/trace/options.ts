@@ -1,12 +1,14 @@
 /** The options of `Shader.trace`, and the copies that keep a trace from changing what the caller gave. */
 import { BOOLEAN, checkOptions, NUMBER } from '../../driver/option-checks.js';
 import { workgroupSize } from '../../interface/sizes.js';
+import { getOrInsert } from '../../ir/collections.js';
 import { keysOf } from '../../reflect/lookup.js';
 import { wholeNumber, withFields } from '../arguments.js';
-import { BINDING_FIELDS, type Bindings, viewOf } from '../bindings.js';
+import { BINDING_FIELDS, type Bindings, isTexelArray, viewOf } from '../bindings.js';
 import type { Extent, Focus } from '../engine.js';
 import type { Program } from '../program.js';
 import { type Picture, RENDER_FIELDS, type RenderOptions } from '../render.js';
+import { copyOfTexels } from '../texture.js';
 import type { Request } from './tracer.js';
 
 interface Detail {
@@ -81,22 +83,24 @@ export function requestOf({ operations = false, maxEntries = 500_000 }: Detail, 
   return { focus, operations, maxEntries: wholeNumber('maxEntries', maxEntries, 1) };
 }
 
-/** Replaces the buffers and the storage images with copies. Views of one `ArrayBuffer` still share their bytes. */
+/** Replaces the buffers and the storage images with copies. What shared its memory still does. */
 export function withCopies({ bindings }: Program, given: Bindings): Bindings {
   const copies = new Map<ArrayBufferLike, ArrayBufferLike>();
   const buffers = Object.entries(given.buffers ?? {}).map(([key, bytes]) => {
     const { buffer, byteOffset, byteLength } = viewOf(bytes, key);
-    if (!copies.has(buffer)) copies.set(buffer, buffer.slice(0));
-    return [key, new DataView(copies.get(buffer) as ArrayBufferLike, byteOffset, byteLength)];
+    const copy = getOrInsert(copies, buffer, () => buffer.slice(0));
+    return [key, new DataView(copy, byteOffset, byteLength)];
   });
   const images = bindings.filter(({ kind }) => kind === 'storage-texture').flatMap(keysOf);
+  const written = images.map((key) => given.textures?.[key]?.data).filter((data) => data && isTexelArray(data));
+  const texels = new Map(written.map((data) => [data, data && copyOfTexels(data)]));
   const textures = Object.entries(given.textures ?? {}).map(([key, texture]) => [
     key,
-    images.includes(key) ? { ...texture, data: texture?.data?.slice() } : texture,
+    texels.has(texture?.data) ? { ...texture, data: texels.get(texture.data) } : texture,
   ]);
   return { ...given, buffers: Object.fromEntries(buffers), textures: Object.fromEntries(textures) };
 }
 
 export function copyOfPicture(picture: Picture): Picture {
-  return { ...picture, attachments: picture.attachments?.map((data) => data.slice()), depth: picture.depth?.slice() };
+  return { ...picture, attachments: picture.attachments?.map(copyOfTexels), depth: picture.depth?.slice() };
 }

@@ -75,7 +75,13 @@ describe('a large picture', () => {
   // With no discard or blending, a costly shader runs only for the fragments that end up visible.
   const opaque = { fragment: fragment.replace('discard', 'at = sin(at) + cos(at.yx) + tan(at)') };
 
-  it.each([blended, { ...opaque, depthTest: 'less' }, { ...opaque, depthTest: 'less-equal' }] as const)(
+  // A cheap shader runs one quad more at a time.
+  const cheap = {
+    ...blended,
+    fragment: fragment.replace(' + lookUp(uv.yx * 3)', '').replace('texture(map, at)', 'at.xyyx'),
+  };
+
+  it.each([blended, cheap, { ...opaque, depthTest: 'less' }, { ...opaque, depthTest: 'less-equal' }] as const)(
     'agrees with a small one, case %#',
     async ({ fragment, ...state }) => {
       const shader = loadShader({ vertex, fragment }, { engine: 'simd', dialect: 'opengl' });

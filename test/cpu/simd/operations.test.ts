@@ -59,6 +59,7 @@ describe.each(Object.entries(FORMS))('operands that are %s', (name, form) => {
     check(type, Uint32Array.from(INTEGERS), [
       ...operators('+ - * / % & | ^ << >> < <= > >= == !='),
       ...calls('min max', 'a, b'),
+      ...['a < b ? a + b : a', 'a < b ? a : a - b'],
       ...calls('float bitCount findLSB findMSB bitfieldReverse', 'a'),
       ...[1, 3, 7, 8, 641, 2 ** 31 - 1].flatMap((n) => [`a / ${type}(${n})`, `a % ${type}(${n})`, `a * ${type}(${n})`]),
       ...(type === 'int'
@@ -72,6 +73,9 @@ describe.each(Object.entries(FORMS))('operands that are %s', (name, form) => {
       ...operators('+ - * / < <= > >= == !='),
       ...calls('floor ceil trunc roundEven abs sqrt isnan isinf int uint bool', 'a'),
       ...['-a', 'step(a, b)', 'a < b ? a : b', 'b < a ? a : b', 'abs(min(a, 2.0))', 'abs(max(a, 2.0))'],
+      // A sum that only some lanes update must leave -0 in the others, and a known number needs no test for a NaN.
+      ...['b > 1.0 ? a + b : a', 'b > 1.0 ? a : b + a', 'b > 1.0 ? a - b : a', 'b > 1.0 ? b - a : a'],
+      ...['abs(min(a, 1.0 - step(a, b)))', 'abs(max(step(a, b), a))', 'abs(max(a, max(a, 2.0) - max(b, 2.0)))'],
     ]));
 });
 

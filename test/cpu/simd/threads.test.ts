@@ -50,6 +50,18 @@ describe('threads', () => {
     }
   });
 
+  it('run the kernel of each job, when two take turns', async () => {
+    caller.isIdle = true;
+    const words = new Uint32Array(400);
+    const [add, double] = ['+= 1u', '*= 2u'].map((update) =>
+      compute(`layout(local_size_x = 4) in;
+        layout(binding = 0) buffer Data { uint words[]; };
+        void main() { words[gl_GlobalInvocationID.x] ${update}; }`),
+    );
+    for (const shader of [add, add, double, add]) await shader.dispatch([100], { buffers: { 0: words } });
+    expect(new Set(words)).toEqual(new Set([5]));
+  });
+
   it('report the endless loop that another thread meets', async () => {
     caller.isIdle = true;
     const shader = compute('layout(local_size_x = 4) in; void main() { while (gl_WorkGroupID.x == 70u) {} }', {

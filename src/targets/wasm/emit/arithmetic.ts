@@ -12,6 +12,8 @@ type Formula = (...operands: Word[]) => Word;
 type Choice = (operand: ScalarClass) => Formula;
 
 const SIGN = 2 ** 31;
+/** Adding this rounds a small float to a whole number, which is then its low bits. */
+export const ROUNDER = 2 ** 23;
 
 /** Notes that a new word is no NaN, which makes `min` and `max` of it one instruction. */
 function asNumber(word: Word, isNumber = true): Word {

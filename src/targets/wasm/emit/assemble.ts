@@ -9,7 +9,6 @@
  */
 import { Across, type Code, type Expression, Kind, type Label, Local, type Step } from './code.js';
 import { Core, i32, NO_RESULTS, PARAMETERS, Simd, scalarAt, unsigned, ValueType, vectorAt } from './encoding.js';
-import { withPins } from './pins.js';
 
 /** The value of a frame's first word once its coroutine has ended. */
 export const FINISHED = -1;
@@ -95,9 +94,9 @@ function placeLocals(
   return types;
 }
 
-/** Encodes a function's body. `scratch` is the offset in the frame of a vector that pins may use, if any are wanted. */
-export function assemble(code: Code, reserve: Reserve, scratch?: number): Assembly {
-  const steps = scratch === undefined ? liveSteps(code) : withPins(liveSteps(code), code.passed[0], scratch);
+/** Encodes a function's body. `arrange` may add to its live steps, and reorder them. */
+export function assemble(code: Code, reserve: Reserve, arrange = (steps: Step[]): Step[] => steps): Assembly {
+  const steps = arrange(liveSteps(code));
   const pauses: number[] = [];
   for (let i = 0; i < steps.length; i++) if (steps[i].kind === Kind.pause) pauses.push(i);
   const types = placeLocals(measureLives(steps), code.quads, pauses, reserve);

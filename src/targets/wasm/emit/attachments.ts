@@ -2,7 +2,7 @@
 
 import { type Arithmetic, type Blend, blendFormula } from '../../../interface/blending.js';
 import type { ColorOutput } from '../../../interface/color-outputs.js';
-import { saturate } from './arithmetic.js';
+import { ROUNDER, saturate } from './arithmetic.js';
 import { Simd, ValueType, vectorAt } from './encoding.js';
 import { transpose } from './memory.js';
 import { Setting, SurfaceField, surfaceAt } from './records.js';
@@ -17,9 +17,6 @@ export interface OutputState {
 }
 
 type Channels = readonly (Word | undefined)[];
-
-/** Adding this rounds a small float to a whole number, which is then its low bits. */
-const ROUNDER = 2 ** 23;
 
 function arithmeticOf(emitter: Emitter): Arithmetic<Word> {
   return {

@@ -16,12 +16,14 @@ import type { Span } from '../../../source/files.js';
 import { assemble } from './assemble.js';
 import type { OutputState } from './attachments.js';
 import { Budget } from './budget.js';
-import { Code } from './code.js';
+import { Code, type Step } from './code.js';
 import { ComputeStage } from './compute.js';
 import { Core, encodeModule, unsigned } from './encoding.js';
 import { FragmentStage, type FragmentUsage } from './fragment.js';
 import { FunctionWriter } from './function.js';
 import type { Unit } from './instructions.js';
+import { interleaved } from './interleave.js';
+import { withPins } from './pins.js';
 import { type Plan, planForLargeJobs, QUICK } from './plan.js';
 import type { Stage } from './stage.js';
 import { Variables, zerosFor } from './variables.js';
@@ -110,9 +112,13 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const scratch = emitter.frame.take(16);
   const bodies: number[][] = [];
   let size = 0;
-  /** Assembles a function, and returns its index. */
-  const add = (code: Code, { span }: Func, scratch?: number): number => {
-    const { bytes, locals } = assemble(code, (bytes) => emitter.frame.take(bytes), scratch);
+  /** Assembles a function, and returns its index. Only the shader's own functions are hot. */
+  const add = (code: Code, { span }: Func, isHot = false): number => {
+    const arrange = (steps: Step[]): Step[] => {
+      const pinned = withPins(steps, code.passed[0], scratch);
+      return options.isLarge ? interleaved(pinned, code.quads) : pinned;
+    };
+    const { bytes, locals } = assemble(code, (bytes) => emitter.frame.take(bytes), isHot ? arrange : undefined);
     size += bytes.length;
     if (size > MOST_BYTES || locals > MOST_LOCALS)
       options.refuse(
@@ -124,11 +130,11 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   for (const fn of plan.inlines ? [] : functions.slice(0, -1)) {
     emitter.code = new Code(emitter.quads, strides);
     unit.callees.set(fn, new FunctionWriter(unit, fn).writeCallee(bodies.length + 1));
-    add(emitter.code, fn, scratch);
+    add(emitter.code, fn, true);
   }
   emitter.code = new Code(emitter.quads, strides, plan.hoists && loops);
   unit.budget.settle(new FunctionWriter(unit, entry).writeEntry(loops).height);
-  const quad = add(emitter.code, entry, scratch);
+  const quad = add(emitter.code, entry, true);
 
   // A thread's area has a cache line to spare, which also serves loads that read past their value.
   const [firstFrame, frameSize] = [alignUp(emitter.group.size, 64), alignUp(emitter.frame.size, 16)];

@@ -56,8 +56,10 @@ export function planForLargeJobs(module: Module, functions: readonly Func[]): Pl
   if (size > MOST_FOR_TWO) return { ...QUICK, isCostly: true };
   const invocations = workgroupSize(module).reduce((product, side) => product * side);
   const fits = (quads: number): boolean =>
-    module.stage === 'compute' ? invocations % (4 * quads) === 0 : module.stage === 'fragment' && quads === 2;
-  const wanted = usesSubgroups ? [] : size > MOST_FOR_FOUR ? [2] : [4, 2];
+    module.stage === 'compute' ? invocations % (4 * quads) === 0 : module.stage === 'fragment';
+  // The spans of a mesh are short, so in a picture a fourth quad would often be idle.
+  const most = module.stage === 'fragment' ? 3 : 4;
+  const wanted = usesSubgroups ? [] : size > MOST_FOR_FOUR ? [2] : [most, 2];
   return {
     quads: wanted.find(fits) ?? 1,
     inlines: true,

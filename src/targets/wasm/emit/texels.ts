@@ -1,6 +1,7 @@
 /** The two steps of a bilinear filter that WebAssembly can do in fewer instructions than the IR can say. */
 import type { Inst } from '../../../ir/nodes.js';
 import { TEXEL_INTRINSICS } from '../../../ir/opcodes/texel-intrinsics.js';
+import { ROUNDER } from './arithmetic.js';
 import { i32, Simd, simd, ValueType } from './encoding.js';
 import { gather, startOf } from './memory.js';
 import { leavesOf, type MemoryRef, type Value } from './places.js';
@@ -9,8 +10,6 @@ import { LANES, type Word } from './word.js';
 /** The weight that means 1. A byte times 3, and then times the float nearest to 1/765, is the byte divided by 255. */
 const WHOLE = 3 * 2 ** 13;
 const SCALE = Math.fround(1 / 765) / 2 ** 13;
-/** Adding this rounds a small float to a whole number, which is then its low bits. */
-const ROUNDER = 2 ** 23;
 
 /** The low half of each word of the first operand, and the high half of each word of the second. */
 const HALVES = LANES.flatMap((lane) => [0, 1, 18, 19].map((byte) => 4 * lane + byte));
