@@ -215,3 +215,19 @@ it('has names for thousands of values that are all alive', async () => {
   const { code } = compile(source, { ...options, target: 'glsl-es' });
   expect(compile(code, { stage: 'fragment', dialect: 'es' }).code).toContain('2999.5');
 });
+
+it("never hides a struct behind a loop's counter, after which Mesa would not find it", () => {
+  const source = `#version 300 es
+    struct Cell { int n; };
+    uniform int count;
+    void main() {
+      Cell cells[3];
+      for (int i = 0; i < count; i++) cells[i].n = i;
+      cells[count] = Cell(2);
+      gl_Position = vec4(cells[count - 1].n);
+    }`;
+  const { code } = compile(source, { stage: 'vertex', target: 'glsl-es', minify: true });
+  const [struct, counter] = [/struct (\w+)/, /for\(int (\w+)/].map((pattern) => pattern.exec(code)?.[1]);
+  expect([struct, counter]).toEqual([expect.any(String), expect.any(String)]);
+  expect(counter).not.toBe(struct);
+});

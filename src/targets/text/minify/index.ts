@@ -1,4 +1,5 @@
 /** The part of minifying that the languages share: short numbers, short names and no layout. */
+import type { Expression } from '../expression.js';
 import type { Output } from '../output.js';
 import type { RendererClass } from '../renderer.js';
 import type { SyntaxTree } from '../tree.js';
@@ -14,6 +15,7 @@ export function minify(
   Renderer: RendererClass,
   isReserved: (word: string) => boolean,
   aliases: Aliases = new Map(),
+  neverHidden: ReadonlySet<Expression> = new Set(),
 ): Output {
   const items = tree.flat();
   const clauses = outline(items);
@@ -22,5 +24,5 @@ export function minify(
   const census = new Census();
   new Renderer(census).module(tree);
   const globals = items.flatMap((item) => ('name' in item ? item.name : []));
-  return new CompactOutput(shortNames(clauses, globals, aliases, nameSupply(census, isReserved)));
+  return new CompactOutput(shortNames(clauses, globals, aliases, neverHidden, nameSupply(census, isReserved)));
 }

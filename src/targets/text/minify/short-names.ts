@@ -20,6 +20,8 @@ interface Named {
   readonly positions: number[];
   /** The first of `positions` that is still ahead. */
   next: number;
+  /** Whether a scope that does not mention it may give its name to something else. */
+  readonly mayBeHidden: boolean;
 }
 
 interface Scope {
@@ -34,14 +36,16 @@ interface Scope {
 
 /**
  * `globals` are the names that are declared at module scope, and `nameAt` gives the free names from the shortest on.
+ * No local gets the name of one of `neverHidden`.
  */
 export function shortNames(
   clauses: readonly Clause[],
   globals: readonly Expression[],
   aliases: Aliases,
+  neverHidden: ReadonlySet<Expression>,
   nameAt: (index: number) => string,
 ): Map<Expression, string> {
-  const { root, fields } = resolve(clauses, globals, aliases);
+  const { root, fields } = resolve(clauses, globals, aliases, neverHidden);
   const names = new Map<Expression, string>();
   const rename = ({ nodes }: Named, index: number): void => {
     for (const node of nodes) names.set(node, nameAt(index));
@@ -61,7 +65,7 @@ export function shortNames(
     for (const named of scope.declared) {
       // Module scope may have no order, so all its names are given before any local's.
       if (scope !== root) assignNestedBefore(named.positions[0]);
-      while (isMentioned(holders[index], named.positions[0], scope.end)) {
+      while (holders[index]?.mayBeHidden === false || isMentioned(holders[index], named.positions[0], scope.end)) {
         // Looking through every long name for one to hide would take quadratic time.
         if (++index >= LETTERS.length) index = Math.max(index, outerBound);
       }
@@ -88,6 +92,7 @@ function resolve(
   clauses: readonly Clause[],
   globals: readonly Expression[],
   aliases: Aliases,
+  neverHidden: ReadonlySet<Expression>,
 ): { root: Scope; fields: Named[] } {
   const root: Scope = { declared: [], nested: [], start: 0, end: Infinity };
   const fields: Named[] = [];
@@ -96,7 +101,7 @@ function resolve(
     const key = node.kind === 'field' ? node.text : (aliases.get(node) ?? node);
     let named = known.get(key);
     if (!named) {
-      named = { nodes: new Set(), positions: [], next: 0 };
+      named = { nodes: new Set(), positions: [], next: 0, mayBeHidden: !neverHidden.has(node) };
       known.set(key, named);
       (node.kind === 'field' ? fields : scope.declared).push(named);
     }

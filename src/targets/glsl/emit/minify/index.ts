@@ -14,9 +14,12 @@ export function minifyGlsl(tree: SyntaxTree): Output {
   const aliases: Aliases = new Map();
   for (const body of bodies) reuseVariables(body, aliases);
   for (const section of tree) groupUniforms(section);
-  const out = minify(tree, GlslRenderer, (word) => isKeyword(word) || isBuiltinFunction(word), aliases);
+  const structs = items.filter((item) => item.kind === 'struct');
+  // Once a loop's counter has hidden a struct, Mesa no longer finds that struct's constructor after the loop.
+  const neverHidden = new Set(structs.map(({ name }) => name));
+  const out = minify(tree, GlslRenderer, (word) => isKeyword(word) || isBuiltinFunction(word), aliases, neverHidden);
   // Declarations are joined after naming, which takes each of them to declare one name.
-  const members = items.flatMap((item) => (item.kind === 'struct' ? [item.members] : []));
+  const members = structs.map((struct) => struct.members);
   for (const list of [...tree, ...members, ...bodies]) joinDeclarations(list);
   for (const statement of bodies.flat()) dropLastBreak(statement);
   return out;
