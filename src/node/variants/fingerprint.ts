@@ -7,11 +7,11 @@ import { languageOf } from '../../driver/language.js';
 import type { CompileOptions } from '../../driver/options.js';
 import { glslStage, isText, type NamedSource, type TextSource } from '../../driver/sources.js';
 import { glslOptionsForTarget } from '../../driver/targets.js';
-import type { Word } from '../../front/glsl/language/words.js';
+import { isPunctuation, type Word } from '../../front/glsl/language/words.js';
 import { DEFINES_FILE } from '../../front/glsl/preprocess/definitions.js';
 import { preprocess } from '../../front/glsl/preprocess/preprocess.js';
+import type { Preprocessed } from '../../front/glsl/preprocess/preprocessor.js';
 import { hasVersion, preprocessFragment } from '../../front/glsl/shadertoy.js';
-import { getOrInsert } from '../../ir/collections.js';
 import { type Api, choiceOfDialect } from '../../ir/conventions.js';
 import { Diagnostics } from '../../source/diagnostics.js';
 import { SourceFile, type Span } from '../../source/files.js';
@@ -29,12 +29,31 @@ interface Reading {
   readonly rest: (string | Int32Array)[];
 }
 
+/**
+ * Lists the words that the tokens use, and gives each token a number, since their whole text is slow to build and to
+ * hash. Ids would not do: they count the names of unused macros too.
+ */
+function numberTokens({ tokens, words }: Preprocessed): { listed: Word[]; numbers: Int32Array } {
+  const listed: Word[] = [];
+  const numbers = new Int32Array(tokens.length);
+  const byId = new Int32Array(words.all.length);
+  for (let i = 0; i < tokens.length; i++) {
+    const word = tokens[i];
+    // Punctuation is so short that its hash is exact.
+    if (isPunctuation(word) && !word.starts) numbers[i] = -word.hash;
+    else if (word.id < 0 || word.starts) numbers[i] = listed.push(word);
+    else numbers[i] = byId[word.id] ||= listed.push(word);
+  }
+  return { listed, numbers };
+}
+
 function readGlsl(source: TextSource, options: CompileOptions, api: Api): Reading {
   const diagnostics = new Diagnostics();
   const stage = glslStage(options);
   const settings = { ...glslOptionsForTarget(options), stage, apiChoice: choiceOfDialect(api) };
   const read = stage === 'fragment' ? preprocessFragment : preprocess;
-  const { language, tokens, spans, directives } = read(source, settings, diagnostics);
+  const preprocessed = read(source, settings, diagnostics);
+  const { language, tokens, spans, directives } = preprocessed;
 
   // Each macro of the options is a file of its own, and moves the spans of the included files by its length.
   const files = diagnostics.sources.files.filter((file) => file instanceof SourceFile);
@@ -43,21 +62,16 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
   const length = macros.reduce((sum, { text }) => sum + text.length + 1, 0);
   const placeOf = (span: Span): number => (span < start ? span : span - length);
 
-  // Each word is spelled out only once, since a long text is slow to build and to hash. A token is its number and place.
-  const numbers = new Map<Word, number>();
-  const nextNumber = (): number => numbers.size;
-  const numbered = new Int32Array(2 * tokens.length);
-  for (let i = 0; i < tokens.length; i++) {
-    numbered[2 * i] = getOrInsert(numbers, tokens[i], nextNumber);
-    numbered[2 * i + 1] = placeOf(spans[i]);
-  }
+  const places = new Int32Array(tokens.length);
+  for (let i = 0; i < tokens.length; i++) places[i] = placeOf(spans[i]);
   const spell = ({ text, starts }: Word): string => {
     if (!starts) return text;
     // The output may declare a macro as a named constant, and a source map then points at its definition.
     const isOption = starts.span >= start && starts.span < start + length;
     return `${text} ${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}`;
   };
-  const code = [...numbers.keys()].map(spell).join('\n');
+  const { listed, numbers } = numberTokens(preprocessed);
+  const code = listed.map(spell).join('\n');
 
   // The output may keep the comments of any file, even of one that adds no token.
   const texts = files.flatMap(({ name, text, renumberings }): unknown =>
@@ -69,7 +83,7 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
     texts,
     diagnostics.list,
   ];
-  return { code, rest: [numbered, JSON.stringify(facts)] };
+  return { code, rest: [numbers, places, JSON.stringify(facts)] };
 }
 
 /** WESL has been linked, so its conditions are already applied. */

@@ -1,5 +1,5 @@
 /** The work of the lexer that the variants of a shader can share. `preprocess/passages.ts` says how. */
-import type { Word } from './words.js';
+import type { Word, Words } from './words.js';
 
 /** A text that is ready for the lexer. */
 export interface SplicedText {
@@ -13,7 +13,7 @@ export interface SplicedText {
 
 /** A run of tokens with no directive and no macro. */
 export interface Passage {
-  /** The words of the compilation that recorded the passage. Only their spellings count. */
+  /** The names and numbers among these belong to the text's `spellings`. */
   readonly words: readonly Word[];
   /** The span of each word, less that of the text's first character. */
   readonly offsets: Int32Array;
@@ -22,8 +22,13 @@ export interface Passage {
   readonly endsLine: boolean;
 }
 
-/** The recorded passages of one text, by the lexer's position before them. */
-export type Passages = Map<number, Passage>;
+export interface LexedText {
+  readonly spliced: SplicedText;
+  /** The recorded passages, by the lexer's position before them. */
+  readonly passages: Map<number, Passage>;
+  /** The words of the passages. Each compilation has words of its own, since they hold its macros and keywords. */
+  readonly spellings: Words;
+}
 
 /** What earlier compilations have lexed, for each text. */
-export type LexedTexts = Map<string, { readonly spliced: SplicedText; readonly passages: Passages }>;
+export type LexedTexts = Map<string, LexedText>;

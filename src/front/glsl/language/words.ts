@@ -111,10 +111,17 @@ const BINARY_LEVELS = ['||', '^^', '&&', '|', '^', '&', '== !=', '< > <= >=', '<
 /** Punctuation, in the order of `Tok` from `Tok.hash` on. */
 const OTHER_PUNCTUATION = '# ## ( ) [ ] { } . , : ; ? ! ~ ++ -- =';
 
+const punctuator = (text: string, kind: Tok, precedence = 0): Word =>
+  new Word(text, kind, -1, hashOf(text), precedence);
+
+export function isPunctuation({ kind }: Word): boolean {
+  return kind >= Tok.hash && kind <= Tok.binary;
+}
+
 export const PUNCTUATION: readonly Word[] = [
-  ...OTHER_PUNCTUATION.split(' ').map((text, i) => new Word(text, Tok.hash + i)),
-  ...'+= -= *= /= %= <<= >>= &= |= ^='.split(' ').map((text) => new Word(text, Tok.compoundAssign)),
-  ...BINARY_LEVELS.flatMap((level, i) => level.split(' ').map((text) => new Word(text, Tok.binary, -1, 0, i + 1))),
+  ...OTHER_PUNCTUATION.split(' ').map((text, i) => punctuator(text, Tok.hash + i)),
+  ...'+= -= *= /= %= <<= >>= &= |= ^='.split(' ').map((text) => punctuator(text, Tok.compoundAssign)),
+  ...BINARY_LEVELS.flatMap((level, i) => level.split(' ').map((text) => punctuator(text, Tok.binary, i + 1))),
 ];
 
 /** Up to this length no two ASCII words have one hash, so their letters need no comparing. */
@@ -150,11 +157,9 @@ export class Words {
     return this.withHash(text, hashOf(text), kind);
   }
 
-  /** Returns this shader's word for one that was lexed for another. */
-  adopt(word: Word): Word {
-    if (word.id < 0) return word;
-    // The other shader's parser may have made a keyword of an identifier.
-    return this.withHash(word.text, word.hash, word.kind === Tok.number ? Tok.number : Tok.identifier);
+  /** Returns the word that is spelled as one from another table. */
+  copyOf({ text, hash, kind }: Word): Word {
+    return this.withHash(text, hash, kind);
   }
 
   private withHash(text: string, hash: number, kind: Tok): Word {

@@ -1,17 +1,15 @@
 /** The state of preprocessing one shader: its open files and its output. Directive handlers take it as an argument. */
-import { getOrInsert } from '../../../ir/collections.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import type { UnsupportedFeature } from '../language/extensions.js';
 import { existsInVulkan, Language, parseVersion, type Version } from '../language/language.js';
-import type { Passages } from '../language/lexed-texts.js';
 import type { GlslOptions, GlslSource } from '../language/options.js';
 import { describe, END, NEWLINE, Tok, type Word, Words } from '../language/words.js';
 import { Expander, type WordSource } from './expander.js';
 import { Lexer } from './lexer.js';
-import { readPassage, readSharedPassage } from './passages.js';
+import { readPassage, SharedPassages } from './passages.js';
 import { spliceLines } from './spliced-text.js';
 import { TokenList } from './token-list.js';
 
@@ -55,7 +53,7 @@ interface OpenFile {
   readonly lexer: Lexer;
   readonly conditionals: Conditional[];
   /** What other compilations have lexed of the file, if this one shares their work. */
-  readonly passages: Passages | undefined;
+  readonly passages: SharedPassages | undefined;
 }
 
 /** Carries out a directive, and reads the rest of its line. */
@@ -155,7 +153,7 @@ export class Preprocessor implements WordSource {
     for (let word: Word | undefined; word !== END; ) {
       if (expander.isIdle) {
         const { lexer, passages } = this.current;
-        if (passages) readSharedPassage(lexer, output, passages);
+        if (passages) passages.read(lexer, output);
         else readPassage(lexer, output);
       }
       word = expander.next();
@@ -194,13 +192,12 @@ export class Preprocessor implements WordSource {
     const tooLarge = this.sourceSize > LIMITS.sourceSize;
     const code = tooLarge ? '' : trimmed(text);
     const { lexedTexts } = this.options;
-    const lexed =
-      lexedTexts && getOrInsert(lexedTexts, code, () => ({ spliced: spliceLines(code), passages: new Map() }));
-    const file = this.read(name, code, lexed?.spliced);
+    const passages = lexedTexts && new SharedPassages(code, lexedTexts);
+    const file = this.read(name, code, passages?.text.spliced);
     if (isUtf16(text)) this.diagnostics.fatal(file.base, UTF16_MESSAGE, UTF16_HINT);
     if (tooLarge) this.fatal(`the source is larger than the limit of ${LIMITS.sourceSize} characters`);
     if (this.files.length > 0) this.lexer.continuesComments = continuesComments(this.language);
-    this.files.push({ file, lexer: this.lexer, conditionals: [], passages: lexed?.passages });
+    this.files.push({ file, lexer: this.lexer, conditionals: [], passages });
   }
 
   /** Registers a text as a source file, and points the lexer at it. */

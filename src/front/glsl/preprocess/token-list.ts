@@ -5,8 +5,8 @@ import type { Word } from '../language/words.js';
 
 /** An estimate for the initial size of the arrays. Few shaders have shorter tokens on average. */
 const CHARACTERS_PER_TOKEN = 4;
-/** A long source is mostly comments and code that is left out, so its arrays start no larger than this. */
-const MOST_EXPECTED_TOKENS = 4096;
+/** A long source is mostly comments and code that is left out, and V8 is slow to allocate a longer array than this. */
+const MOST_EXPECTED_TOKENS = 16_000;
 
 /** The tokens that the preprocessor has produced so far. */
 export class TokenList {
