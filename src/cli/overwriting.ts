@@ -70,11 +70,18 @@ export function isOwnText(path: string): boolean {
   return hasValidChecksum(decoder.decode(shaderSizedBytes(path)));
 }
 
+/** A large buffer's bytes may happen to spell a declaration, but text has hardly any control characters. */
+function isBinary(text: string): boolean {
+  const isUtf16 = text.startsWith('\uFFFD\uFFFD');
+  const start = text.replaceAll('\0', '').slice(0, 2 ** 16);
+  return !isUtf16 && start.replace(/\P{Cc}|\s/gu, '').length > Math.max(8, start.length / 100);
+}
+
 function isSourceText(path: string, text: string): boolean {
   if (text.trim() === '' || OTHER_OUTPUT.test(text)) return false;
   const hasSourceName = [path, realpathSync(path)].some((name) => isShaderName(name) || SOURCE_NAME.test(name));
   // UTF-16 reads well enough without its NULs and its byte order mark, which is not valid UTF-8.
-  return hasSourceName || SOURCE_LINE.test(text.replace(/[\0\uFFFD]/g, ''));
+  return hasSourceName || (!isBinary(text) && SOURCE_LINE.test(text.replace(/[\0\uFFFD]/g, '')));
 }
 
 /** Whether a file that tepui once wrote now holds a shader with someone's work in it. */

@@ -40,21 +40,27 @@ function itemsInCell(cell: string, format: string): string[] {
 export function* itemsByLine(text: string, format: string): Generator<string[]> {
   const separator = separatorOf(text, format);
   // Web pages and plotting programs write a typographic minus sign.
-  const rows = text
-    .replaceAll('\u2212', '-')
-    .split(/\r{0,2}\n|\r/)
-    .map((line) => {
-      const bare = line.replace(BRACKETS, (_, number = ' ') => number);
-      return bare !== line && !/[^\s,;]/.test(bare) ? [] : cellsOf(bare, separator);
-    });
-  const widthOf = (row: string[]): number => row.findLastIndex((cell) => cell !== '') + 1;
-  const columns = rows.reduce((most, row) => Math.max(most, widthOf(row)), 0);
+  const lines = text.replaceAll('\u2212', '-').split(/\r{0,2}\n|\r/);
+  // A line is split again each time that it is needed, since the cells of a large table would not fit in memory.
+  const rowOf = (line: string): string[] => {
+    const bare = line.replace(BRACKETS, (_, number = ' ') => number);
+    return bare !== line && !/[^\s,;]/.test(bare) ? [] : cellsOf(bare, separator);
+  };
+  const widthOf = (line: string): number => rowOf(line).findLastIndex((cell) => cell !== '') + 1;
+  const columns = lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
   const itemsOf = (row: string[]): string[] => row.slice(0, columns).flatMap((cell) => itemsInCell(cell, format));
-  const isColumn = rows.every((row) => itemsOf(row).length <= 1);
-  const [first, last] = [rows.findIndex(widthOf), rows.findLastIndex(widthOf)];
+  const [first, last] = [lines.findIndex(widthOf), lines.findLastIndex(widthOf)];
   const isMargin = (i: number): boolean => i > last || (i < first && format === 'txt');
-  const isSpacing = (row: string[]): boolean => row.length === 1 && row[0] === '' && !isColumn;
-  for (const [i, row] of rows.entries()) yield isMargin(i) || isSpacing(row) ? [] : itemsOf(row);
+  let isColumn: boolean | undefined;
+  const isSpacing = (row: string[]): boolean => {
+    if (row.length !== 1 || row[0] !== '') return false;
+    isColumn ??= lines.every((line) => itemsOf(rowOf(line)).length <= 1);
+    return !isColumn;
+  };
+  for (const [i, line] of lines.entries()) {
+    const row = rowOf(line);
+    yield isMargin(i) || isSpacing(row) ? [] : itemsOf(row);
+  }
 }
 
 /** The items of a list on the command line. */

@@ -137,3 +137,9 @@ it('builds a folder in place for one target after another', async () => {
   const { status, names } = await tepui('compile . --out-dir .', folder);
   expect([status, names]).toEqual([0, ['a.frag', 'a.frag.glsl', 'a.frag.wgsl']]);
 });
+
+it('replaces the bytes of a buffer, though some spell a declaration', async () => {
+  const old = Buffer.concat([Buffer.from(Array.from({ length: 256 }, (_, i) => i)), Buffer.from('\n@a(')]);
+  const { bytes } = await tepui('run a.comp --save B=b.bin', { 'a.comp': COMPUTE, 'b.bin': old });
+  expect([...bytes('b.bin')]).toEqual([1, 0, 0, 0]);
+});
