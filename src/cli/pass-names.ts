@@ -8,12 +8,19 @@ import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 
 type Named = { readonly name: string; readonly requires?: Named };
 
-/** Throws unless `given` names a pass. `own` has the names of the user's passes. */
-export function checkPassName(given: string, own: readonly string[]): void {
-  if (own.includes(given)) return;
+/** The manual of 0.1.0 shows these passes by other names, and a name that a manual shows keeps working. */
+const RENAMED = new Map([
+  ['fix-uniforms', 'inline-uniforms'],
+  ['type-memory', 'lower-buffer-layout'],
+]);
+
+/** `own` has the names of the user's passes. */
+export function passNamed(given: string, own: readonly string[]): string {
+  if (own.includes(given)) return given;
+  const name = RENAMED.get(given) ?? given;
   const names = ['all', 'front-end', ...own, ...listPasses()];
-  if (!names.includes(given))
-    throw new OptionError(`there is no pass '${given}'. The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
+  if (names.includes(name)) return name;
+  throw new OptionError(`there is no pass '${given}'. The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
 }
 
 /**

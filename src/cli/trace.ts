@@ -6,7 +6,7 @@ import { walkModule } from '../ir/walk.js';
 import { loadedConfig } from '../node/config.js';
 import { each } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
-import { checkPassName } from './pass-names.js';
+import { passNamed } from './pass-names.js';
 import { table } from './report.js';
 
 export interface TraceFlags {
@@ -23,7 +23,10 @@ export function addTraceFlags(command: Command): Command {
       const { passes = [], targets } = loadedConfig(config);
       // Only running a user's target would show which passes it has, so any name may be one of them.
       const own = [...passes.map(({ name }) => name), ...((targets && printAfter) ?? [])];
-      for (const name of printAfter ?? []) checkPassName(name, own);
+      command.setOptionValue(
+        'printAfter',
+        printAfter?.map((name) => passNamed(name, own)),
+      );
     })
     .option('--stats', 'print the instructions and time of each pass, and the rules that fired');
 }

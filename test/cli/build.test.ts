@@ -299,6 +299,11 @@ describe('looking inside', () => {
     expect((await tepui('compile a.frag -O0 --print-after simplify', files)).stderr).toContain('simplify does not run');
   });
 
+  it('takes the name by which the first manual showed a pass', async () => {
+    const { stderr } = await tepui('compile a.frag --print-after fix-uniforms', files);
+    expect(stderr).toContain('// a.frag after inline-uniforms');
+  });
+
   it('counts instructions for each pass', async () => {
     const { stderr } = await tepui('compile a.frag --stats', files);
     expect(stderr).toMatch(/^ {2}eliminate-dead-code +\d+ +-\d+ +\d+\.\d\d$/m);
