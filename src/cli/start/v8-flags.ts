@@ -5,61 +5,62 @@
 import type { Scale } from './scale.js';
 import type { Workload } from './workload.js';
 
+/** A flag, and the flag that gives V8 its default back. */
+type Setting = readonly [flag: string, undo: string];
+
+const without = (feature: string): Setting => [`--no-${feature}`, `--${feature}`];
+const limit = (name: string, value: number, usual: number): Setting => [`--${name}=${value}`, `--${name}=${usual}`];
+
+/** The settings for builds of up to so many shaders. A longer build repays more of V8's optimizations. */
+type Tier = readonly [mostShaders: number, settings: readonly Setting[]];
+
+/** Inlining is half of TurboFan's time, and the other phases here are a fifth of the rest. */
+const QUICK_TURBOFAN = [
+  without('turbo-inlining'),
+  without('turbo-escape'),
+  without('turbo-load-elimination'),
+  without('turbo-store-elimination'),
+  without('turbo-loop-peeling'),
+  without('turbo-loop-variable'),
+  without('turbo-move-optimization'),
+  without('turbo-splitting'),
+  limit('interrupt-budget', 130_000, 67_584),
+];
+
+const LESS_INLINING = [
+  limit('max-inlined-bytecode-size', 120, 460),
+  limit('max-inlined-bytecode-size-cumulative', 200, 920),
+];
+
+/** V8 prints an error for a flag that it does not know, so versions that have not been tried get none. */
+const TIERS_BY_VERSION: Record<string, readonly Tier[] | undefined> = {
+  // Node 20.
+  11: [
+    [2000, QUICK_TURBOFAN],
+    [20_000, LESS_INLINING],
+  ],
+  // Node 22.
+  12: [[2000, [without('turbo-inlining')]]],
+  // Node 24. Maglev, the quicker of its two optimizers, stays.
+  13: [[2000, [without('turbofan')]]],
+};
+
+const TIERS = TIERS_BY_VERSION[process.versions.v8.split('.')[0]];
+
 /** A smaller build ends before V8 optimizes much, and setting a flag takes a millisecond itself. */
 const FEWEST_BYTES = 20_000;
 
-/** A build with more shaders runs long enough to repay all of V8's optimizations. */
-const MOST_SHADERS = 2000;
-
-interface Tuning {
-  /** The features of V8 to turn off. */
-  readonly without: readonly string[];
-  /** How much bytecode a function runs between two chances to be optimized. */
-  readonly interruptBudget?: number;
+function settingsFor({ shaders, bytes }: Workload): readonly Setting[] {
+  if (bytes < FEWEST_BYTES) return [];
+  return TIERS?.find(([mostShaders]) => shaders <= mostShaders)?.[1] ?? [];
 }
-
-/** V8 prints an error for a flag that it does not know, so versions that have not been tried get none. */
-const FOR_SHORT_RUNS: Record<string, Tuning | undefined> = {
-  // Node 20. Inlining is half of TurboFan's time, and the other phases here are a fifth of the rest.
-  11: {
-    without: [
-      'turbo-inlining',
-      'turbo-escape',
-      'turbo-load-elimination',
-      'turbo-store-elimination',
-      'turbo-loop-peeling',
-      'turbo-loop-variable',
-      'turbo-move-optimization',
-      'turbo-splitting',
-    ],
-    interruptBudget: 130_000,
-  },
-  // Node 22.
-  12: { without: ['turbo-inlining'] },
-  // Node 24. Maglev, the quicker of its two optimizers, stays.
-  13: { without: ['turbofan'] },
-};
-
-const TUNING = FOR_SHORT_RUNS[process.versions.v8.split('.')[0]];
 
 function setFlags(flags: readonly string[]): void {
-  if (TUNING && flags.length > 0) process.getBuiltinModule('node:v8').setFlagsFromString(flags.join(' '));
-}
-
-/** Returns a function that turns the features on again. */
-function turnOff(features: readonly string[]): () => void {
-  setFlags(features.map((feature) => `--no-${feature}`));
-  return () => setFlags(features.map((feature) => `--${feature}`));
-}
-
-function tuningFor({ shaders, bytes }: Workload): Tuning {
-  return TUNING && bytes >= FEWEST_BYTES && shaders <= MOST_SHADERS ? TUNING : { without: [] };
+  if (TIERS && flags.length > 0) process.getBuiltinModule('node:v8').setFlagsFromString(flags.join(' '));
 }
 
 export function tuneFor(workload: Workload): void {
-  const { without, interruptBudget } = tuningFor(workload);
-  turnOff(without);
-  if (interruptBudget) setFlags([`--interrupt-budget=${interruptBudget}`]);
+  setFlags(settingsFor(workload).map(([flag]) => flag));
 }
 
 /**
@@ -68,5 +69,7 @@ export function tuneFor(workload: Workload): void {
  * later run compiles those at their first call. That helps a large build and slows a small one.
  */
 export function tuneForTraining(workload: Workload, scale: Scale): () => void {
-  return turnOff([...tuningFor(workload).without, ...(scale === 'small' ? ['sparkplug'] : [])]);
+  const settings = settingsFor(workload).concat(scale === 'small' ? [without('sparkplug')] : []);
+  setFlags(settings.map(([flag]) => flag));
+  return () => setFlags(settings.map(([, undo]) => undo));
 }
