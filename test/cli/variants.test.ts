@@ -77,6 +77,13 @@ describe('each variant is what it would be alone', () => {
     expect(await expectAsAlone(FILES, matrix, `a.frag ${flags}`, output)).toMatchObject({ outputs });
   });
 
+  it('tells apart macros that differ in an operator or in the order of their words', async () => {
+    const text = shader('color = vec4(SUM);', 'uniform float x, y;');
+    const matrix = { defines: { SUM: ['x - y', 'y - x', 'x / y', 'x-y'] } };
+    const counts = await expectAsAlone({ 'a.frag': text }, matrix, 'a.frag', 'a.frag.wgsl');
+    expect(counts).toEqual({ variants: 4, compiled: 3, outputs: 3 });
+  });
+
   it.each(['a.frag', 'a.frag --dialect opengl'])('where a macro matters only to one API, in %s', async (flags) => {
     const text = shader('color = vec4(x * K);', 'uniform float x;\n#ifdef VULKAN\n#undef K\n#define K 1\n#endif');
     const counts = await expectAsAlone({ 'a.frag': text }, { defines: { K: [2, 3] } }, flags, 'a.frag.wgsl');

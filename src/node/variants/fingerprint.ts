@@ -30,21 +30,25 @@ interface Reading {
 }
 
 /**
- * Lists the words that the tokens use, and gives each token a number, since their whole text is slow to build and to
- * hash. Ids would not do: they count the names of unused macros too.
+ * Gives a number for each token's word and one for its place, since the tokens' whole text is slow to build and to hash.
+ * `listed` collects the words that the numbers stand for. Ids would not do: they count the names of unused macros too.
  */
-function numberTokens({ tokens, words }: Preprocessed): { listed: Word[]; numbers: Int32Array } {
-  const listed: Word[] = [];
-  const numbers = new Int32Array(tokens.length);
+function numberTokens(
+  { tokens, spans, words }: Preprocessed,
+  placeOf: (span: Span) => number,
+  listed: Word[],
+): Int32Array {
+  const numbers = new Int32Array(2 * tokens.length);
   const byId = new Int32Array(words.all.length);
   for (let i = 0; i < tokens.length; i++) {
     const word = tokens[i];
     // Punctuation is so short that its hash is exact.
-    if (isPunctuation(word) && !word.starts) numbers[i] = -word.hash;
-    else if (word.id < 0 || word.starts) numbers[i] = listed.push(word);
-    else numbers[i] = byId[word.id] ||= listed.push(word);
+    if (isPunctuation(word) && !word.starts) numbers[2 * i] = -word.hash;
+    else if (word.id < 0 || word.starts) numbers[2 * i] = listed.push(word);
+    else numbers[2 * i] = byId[word.id] ||= listed.push(word);
+    numbers[2 * i + 1] = placeOf(spans[i]);
   }
-  return { listed, numbers };
+  return numbers;
 }
 
 function readGlsl(source: TextSource, options: CompileOptions, api: Api): Reading {
@@ -53,7 +57,7 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
   const settings = { ...glslOptionsForTarget(options), stage, apiChoice: choiceOfDialect(api) };
   const read = stage === 'fragment' ? preprocessFragment : preprocess;
   const preprocessed = read(source, settings, diagnostics);
-  const { language, tokens, spans, directives } = preprocessed;
+  const { language, directives } = preprocessed;
 
   // Each macro of the options is a file of its own, and moves the spans of the included files by its length.
   const files = diagnostics.sources.files.filter((file) => file instanceof SourceFile);
@@ -62,15 +66,14 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
   const length = macros.reduce((sum, { text }) => sum + text.length + 1, 0);
   const placeOf = (span: Span): number => (span < start ? span : span - length);
 
-  const places = new Int32Array(tokens.length);
-  for (let i = 0; i < tokens.length; i++) places[i] = placeOf(spans[i]);
   const spell = ({ text, starts }: Word): string => {
     if (!starts) return text;
     // The output may declare a macro as a named constant, and a source map then points at its definition.
     const isOption = starts.span >= start && starts.span < start + length;
     return `${text} ${starts.name} ${isOption ? diagnostics.sources.locate(starts.span).lineText : placeOf(starts.span)}`;
   };
-  const { listed, numbers } = numberTokens(preprocessed);
+  const listed: Word[] = [];
+  const numbers = numberTokens(preprocessed, placeOf, listed);
   const code = listed.map(spell).join('\n');
 
   // The output may keep the comments of any file, even of one that adds no token.
@@ -83,7 +86,7 @@ function readGlsl(source: TextSource, options: CompileOptions, api: Api): Readin
     texts,
     diagnostics.list,
   ];
-  return { code, rest: [numbers, places, JSON.stringify(facts)] };
+  return { code, rest: [numbers, JSON.stringify(facts)] };
 }
 
 /** WESL has been linked, so its conditions are already applied. */
