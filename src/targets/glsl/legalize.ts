@@ -52,7 +52,6 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   prepare(run, context);
   optimize(run, context);
-  // WebGL defines a fetch outside a texture, and storage buffers become textures.
   // WebGL gives zeros for a texel outside its texture, as WGSL allows. Dawn clamps instead, and filters at a
   // picture's edge show the difference. Levels stay unguarded, since their count would cost a uniform.
   addGuards(run, context, { texels: 'levels' });

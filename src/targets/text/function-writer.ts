@@ -69,8 +69,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   protected abstract spell(inst: Inst): Expression;
   /** Declares a variable, or a name for a value. Only one that `isMutable` is assigned to later. */
   protected abstract local(name: Expression, declared: Inst, isMutable: boolean, initial?: Expression): Declaration;
-  /** Whether a variable with no initializer starts with this value. */
-  protected abstract isClear(value: Inst): boolean;
+  /** Whether `variable` starts with `value` if it has no initializer. */
+  protected abstract isClear(value: Inst, variable: Inst): boolean;
 
   /** Spells an instruction whose value, if it has one, is not used. */
   protected effect(inst: Inst): Simple[] {
@@ -207,7 +207,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const scope = this.undeclared.get(variable) as Scope;
     const value = store?.args[1];
     const name = this.claim(variable, variable.name || 'temp', false, scope);
-    const statement = this.local(name, variable, true, value && this.isClear(value) ? undefined : initial);
+    const statement = this.local(name, variable, true, value && this.isClear(value, variable) ? undefined : initial);
     statement.span = (store ?? variable).span;
     statement.pointer = variable;
     statement.isConstant = !value || value.op === Op.constant;

@@ -20,6 +20,12 @@ const CASES: [string, string, string, number[]][] = [
     [7],
   ],
   [
+    'a component of a swizzle is read after its index is evaluated',
+    'output[0] = v.zy[change()]; output[1] = v.zzx[input[1]];',
+    'var<private> v = vec3u(1, 2, 3); fn change() -> u32 { v.y = 7; return 1; }',
+    [7, 3],
+  ],
+  [
     '&& and || skip their second operand',
     'let a = input[0] == 1 && next() > 0; let b = input[0] == 0 || next() > 0; output[0] = n + u32(a) + 2 * u32(b);',
     COUNTER,
@@ -108,4 +114,11 @@ it('takes a sum and a chain of else-if that are longer than the stack is deep', 
 it('makes discard a demotion, so that derivatives after it stay defined', () => {
   const source = '@fragment fn main(@location(0) x: f32) -> @location(0) f32 { if x < 0 { discard; } return dpdx(x); }';
   expect(compile(source, { target: 'ir' }).code).toContain('discard[1]');
+});
+
+it('spells out the zeros of a variable in a loop, which Dawn and naga may clear only once', () => {
+  const count = 'fn count() -> u32 { var a: array<u32, 4>; a[input[1]]++; return a[1]; }';
+  const repeated = kernel('for (var i = 0u; i < input[3]; i++) { if input[i] < 9 { output[i] = count(); } }', count);
+  expect(compile(repeated).code).toContain('var a = array<u32, 4>();');
+  expect(compile(kernel('output[0] = count();', count)).code).toContain('var a: array<u32, 4>;');
 });

@@ -22,11 +22,9 @@ export function load(c: Checker, expr: Expr): Expr {
   const { type, span, args } = expr;
   if (type.kind !== 'reference') return expr;
   const { store } = type;
-  // Only an assignment needs a swizzle to be a reference.
+  // To read a swizzle is to read the whole vector.
   if (expr.kind === Kind.swizzle)
     return node(Kind.swizzle, store, span, [load(c, args[0])], expr.detail, Phase.runtime);
-  if (expr.kind === Kind.index && args[0].kind === Kind.swizzle)
-    return node(Kind.index, store, span, [load(c, args[0]), args[1]], null, Phase.runtime);
   if (!store.scalar && type.space !== 'handle') {
     if (!isConstructible(store)) c.fail(span, `${quoted(store)} cannot be used as a value`, hintAtLoad(store));
     c.checkValueSize(store, span);

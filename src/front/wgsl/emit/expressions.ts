@@ -5,6 +5,7 @@ import { Op } from '../../../ir/op.js';
 import { evaluate } from '../../../ir/opcodes/table.js';
 import { WGSL_ROWS } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import { isAggregate, partCount } from '../../../ir/type-queries.js';
+import { I32, vectorOf } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { type Expr, type ExprOf, Kind, Phase, type VariableSymbol } from '../tree/expressions.js';
 import type { Overload } from '../tree/overload.js';
@@ -76,9 +77,7 @@ function emitShortCircuit(e: Emitter, { kind, args, span }: Chain, first: Inst):
   const { b } = e;
   const decisive = kind === Kind.or;
   if (first.op === Op.constant) return first.value === decisive ? first : emitValue(e, args[1]);
-  if (b.isBuildingFormula) {
-    return b.op(decisive ? Op.or : Op.and, first, emitValue(e, args[1]));
-  }
+  if (b.isBuildingFormula) return b.op(decisive ? Op.or : Op.and, first, emitValue(e, args[1]));
   const decided = (): Inst[] => [b.bool(decisive)];
   const second = (): Inst[] => [emitValue(e, args[1])];
   b.span = span;
@@ -110,7 +109,7 @@ function emitOther(e: Emitter, expr: Expr): Inst {
     case Kind.member:
     case Kind.index:
     case Kind.swizzle: {
-      const base = emitValue(e, expr.args[0]);
+      const base = emitBase(e, expr);
       return emitPart(e, expr, base, emitIndex(e, expr, base));
     }
     case Kind.call: {
@@ -137,15 +136,33 @@ function variablePointer(e: Emitter, symbol: VariableSymbol): Inst {
 
 type Part = ExprOf<Kind.member | Kind.index | Kind.swizzle>;
 
+/** No pointer can stand for a swizzle of a vector in memory, so `v.zx[i]` is emitted as `v[vec2(2, 0)[i]]`. */
+function isSwizzleView(expr: Expr): expr is ExprOf<Kind.swizzle> {
+  return expr.kind === Kind.swizzle && expr.type.kind === 'reference';
+}
+
+function emitBase(e: Emitter, part: Part): Inst {
+  const whole = part.args[0];
+  return emitValue(e, isSwizzleView(whole) ? whole.args[0] : whole);
+}
+
 /** Emits the index of an element, or returns that of a member. */
 function emitIndex(e: Emitter, part: Part, base: Inst): Inst | number {
   if (part.kind !== Kind.index) return part.kind === Kind.member ? part.detail : 0;
-  const index = emitValue(e, part.args[1]);
-  if (part.args[1].phase === Phase.runtime || index.op !== Op.constant) return index;
+  const whole = part.args[0];
+  if (!isSwizzleView(whole)) return emitSubscript(e, part.args[1], base);
+  const components = e.module.constant(vectorOf(I32, whole.detail.length), whole.detail);
+  return e.b.extract(components, emitSubscript(e, part.args[1], components));
+}
+
+/** Emits an index into `base`, and checks it as the creation of a pipeline does if its overrides have values. */
+function emitSubscript(e: Emitter, subscript: Expr, base: Inst): Inst {
+  const index = emitValue(e, subscript);
+  if (subscript.phase === Phase.runtime || index.op !== Op.constant) return index;
   const whole = base.type.kind === 'pointer' ? base.pointee : base.type;
   const length = (whole.kind === 'array' && whole.override ? 0 : partCount(whole)) || Infinity;
   if (!isConstantWhere(index, (i) => Number(i) >= 0 && Number(i) < length))
-    e.rejectValue(part.args[1].span, `with these overrides, the index ${index.value} is out of bounds`);
+    e.rejectValue(subscript.span, `with these overrides, the index ${index.value} is out of bounds`);
   return index;
 }
 
@@ -177,7 +194,7 @@ function emitLoad(e: Emitter, reference: Expr, span: Span): Inst {
     b.span = span;
     return b.load(pointer);
   }
-  const base = emitValue(e, reference.args[0]);
+  const base = emitBase(e, reference);
   const index = emitIndex(e, reference, base);
   const loadsWhole = base.pointee.kind === 'vector' && base.space !== 'storage' && base.space !== 'workgroup';
   b.span = span;

@@ -34,7 +34,7 @@ const EXPANSIONS: Partial<Record<Op, Expansion>> = {
   [Op.any]: (b, _, value) => reduce(b, Op.or, value),
   [Op.all]: (b, _, value) => reduce(b, Op.and, value),
   [Op.dot]: (b, _, x, y) => reduce(b, Op.add, b.op(Op.mul, x, y)),
-  [Op.length]: (b, _, x) => b.op(Op.sqrt, reduce(b, Op.add, b.op(Op.mul, x, x))),
+  [Op.length]: (b, _, x) => (x.type.kind === 'scalar' ? b.op(Op.abs, x) : b.op(Op.sqrt, b.op(Op.dot, x, x))),
   [Op.distance]: (b, _, x, y) => b.op(Op.length, b.op(Op.sub, x, y)),
   [Op.normalize]: (b, type, x) => b.op(Op.div, x, b.splat(b.op(Op.length, x), componentCount(type))),
   [Op.bitcast]: (b, type, x) =>

@@ -2,10 +2,9 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
 import { isHandle } from '../../../ir/type-queries.js';
-import { I32, vectorOf } from '../../../ir/types.js';
 import { someInst } from '../../../ir/walk.js';
 import { type BranchEmitter, emitIfChain } from '../../shared/if-chains.js';
-import { type Expr, Kind, type ValueSymbol, type VariableSymbol } from '../tree/expressions.js';
+import { Kind, type ValueSymbol, type VariableSymbol } from '../tree/expressions.js';
 import type { Assignment, Block, Branch, For, Loop, Statement, Switch } from '../tree/statements.js';
 import type { Emitter } from './emitter.js';
 import { emitOverload, emitValue, markChecked } from './expressions.js';
@@ -87,27 +86,11 @@ function emitDeclaration(e: Emitter, symbol: VariableSymbol | ValueSymbol): void
   b.store(locals[index], value);
 }
 
-/** What an assignment writes: a pointer, and perhaps only some components of the vector there. */
-interface Place {
-  readonly pointer: Inst;
-  readonly components: readonly number[] | undefined;
-}
-
-function emitPlace(e: Emitter, target: Expr): Place {
-  const { b } = e;
-  const [base] = target.args;
-  if (target.kind === Kind.swizzle) return { pointer: emitValue(e, base), components: target.detail };
-  if (target.kind !== Kind.index || base.kind !== Kind.swizzle)
-    return { pointer: emitValue(e, target), components: undefined };
-  const vector = emitValue(e, base.args[0]);
-  const components = e.module.constant(vectorOf(I32, base.detail.length), base.detail);
-  return { pointer: b.access(vector, b.extract(components, emitValue(e, target.args[1]))), components: undefined };
-}
-
 /** The target is evaluated first, and a compound assignment reads it before it evaluates the value. */
 function emitAssignment(e: Emitter, { target, operator, value, span }: Assignment): void {
   const { b } = e;
-  const { pointer, components } = emitPlace(e, target);
+  const components = target.kind === Kind.swizzle ? target.detail : undefined;
+  const pointer = emitValue(e, components ? target.args[0] : target);
   let result: Inst;
   if (operator) {
     b.span = target.span;

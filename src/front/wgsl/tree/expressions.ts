@@ -64,8 +64,8 @@ export type Expr =
   /** The operands are the base and an `i32` or `u32`. The result is a reference if the base is one. */
   | Node<Kind.index>
   /**
-   * Two or more components. The base is a value, except in the target of an assignment. There the base is a reference
-   * and never another swizzle, and the result is a reference, which a `Kind.index` may select from.
+   * Two or more components. The base is never another swizzle. It is a reference only if the result is assigned to or
+   * indexed, and then so is the result.
    */
   | Node<Kind.swizzle, readonly number[]>
   /** An operator, a constructor or a built-in function. */

@@ -1,6 +1,6 @@
 /** Writes one function in WGSL. */
 
-import type { Inst } from '../../../ir/nodes.js';
+import { enclosing, type Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
@@ -37,6 +37,11 @@ function endsInLoop(statements: readonly Statement[]): boolean {
   return last !== undefined && (last.kind === 'loop' || nestedIn(last).some(endsInLoop));
 }
 
+function isInLoop(inst: Inst): boolean {
+  const construct = enclosing(inst);
+  return construct !== null && (construct.op === Op.loop || isInLoop(construct));
+}
+
 export class WgslFunction<Scope extends Declarations = Declarations> extends FunctionWriter<Scope> {
   write(): FunctionDefinition {
     const { fn, declarations } = this;
@@ -70,10 +75,10 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
     return new Declaration(keyword, name, type, initial, declared.span);
   }
 
-  protected isClear(value: Inst): boolean {
-    return (
-      value.op === Op.undef || (value.op === Op.constant && !isScalarOrVector(value.type) && isZeroValue(value.value))
-    );
+  /** WGSL clears a variable each time that it is declared, but in a loop Dawn and naga may do so only once. */
+  protected isClear(value: Inst, variable: Inst): boolean {
+    if (value.op === Op.undef) return true;
+    return value.op === Op.constant && !isScalarOrVector(value.type) && isZeroValue(value.value) && !isInLoop(variable);
   }
 
   protected override effect(inst: Inst): Simple[] {

@@ -5,6 +5,7 @@ import type { Module } from '../../../ir/module.js';
 import { inputsOf, outputsOf } from '../../../ir/signature.js';
 import { F16, U64 } from '../../../ir/types.js';
 import { featureOfIo, requiredFeatures } from '../required-features.js';
+import { isResource } from './declarations.js';
 
 /** The only 64-bit integers are those of `atomic<vec2u>`. */
 const SCALAR_FEATURES = [
@@ -24,7 +25,7 @@ export function moduleFeatures(module: Module): string[] {
     if (modes.subgroupSize) features.add('subgroups').add('subgroup-size-control');
   }
   // Resources are declared even if nothing uses them.
-  const declared = module.variables.filter(({ space }) => space !== 'private' && space !== 'workgroup');
+  const declared = module.variables.filter(isResource);
   for (const [scalar, feature] of SCALAR_FEATURES) {
     const isReturned = module.functions.some(({ returnType }) => returnType.scalars & scalar.scalars);
     if (isReturned || (module.mayMention(scalar) && mentions(module, [scalar], declared))) features.add(feature);
