@@ -45,6 +45,12 @@ export function isSharedBlock(root: Inst): boolean {
   return root.op === Op.global && root.space === 'workgroup' && root.variable.decorations.layout !== undefined;
 }
 
+/** Whether a root is an array of buffers, each of which has a descriptor of its own. */
+export function isBufferArray(root: Inst): boolean {
+  if (root.op !== Op.global || (root.space !== 'uniform' && root.space !== 'storage')) return false;
+  return root.pointee.kind === 'array' && !!root.variable.decorations.block;
+}
+
 /** A quick test of two different roots. If it holds, nothing that they lead to aliases. */
 export function areSeparate(a: Inst, b: Inst): boolean {
   return a.op === Op.var || b.op === Op.var || (a.op === Op.global && b.op === Op.global && a.space === 'private');
@@ -74,12 +80,7 @@ export function mayAlias(a: Inst, b: Inst): boolean {
   for (; excess < 0; excess++) second = second.args[0];
   let differ = false;
   for (; first !== second; first = first.args[0], second = second.args[0]) {
-    const picksBuffer =
-      space === 'storage' &&
-      first.args[0] === root &&
-      root.pointee.kind === 'array' &&
-      root.op === Op.global &&
-      !!root.variable.decorations.block;
+    const picksBuffer = space === 'storage' && first.args[0] === root && isBufferArray(root);
     if (picksBuffer && first.args[1] !== second.args[1]) return true;
     differ ||= provablyDiffer(first.args[1], second.args[1]);
   }

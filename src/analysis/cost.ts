@@ -4,6 +4,7 @@ import { Op } from '../ir/op.js';
 import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { componentCount, hasScalar, partCount, scalarOf } from '../ir/type-queries.js';
+import { isBufferArray } from './alias.js';
 import { effectsOf } from './effects.js';
 
 /** The cost of a division or a transcendental function on one component. */
@@ -27,9 +28,16 @@ export function isSpeculatable(inst: Inst): boolean {
   const { op, args, type } = inst;
   if (effectsOf(inst) || op === Op.opaque || op === Op.intrinsic || isImageOperation(op)) return false;
   if (op === Op.extract) return args[1].op === Op.constant;
-  if (op === Op.load) return hasConstantPath(args[0]);
+  if (op === Op.load) return hasConstantPath(args[0]) && !mayBeAbsent(rootOf(args[0]));
+  if (op === Op.arrayLength) return !mayBeAbsent(rootOf(args[0]));
   if (!hasTrait(op, Trait.division) || scalarOf(type).class === 'float') return true;
   return isConstantWhere(args[1], (divisor) => Number(divisor) > 0);
+}
+
+/** An array of buffers may be bound only in part, and only a hit on a triangle has vertices to fetch. */
+function mayBeAbsent(root: Inst): boolean {
+  if (isBufferArray(root)) return true;
+  return root.op === Op.global && root.variable.decorations.builtin === 'hitTriangleVertexPositions';
 }
 
 /**

@@ -27,12 +27,15 @@ export function isCoherent(pointer: Inst): boolean {
   return root.op === Op.global ? root.variable.decorations.coherent === true : root.space === 'storage';
 }
 
-/** Whether an instruction reads coherent memory, so that a loop around it may be waiting for another invocation. */
+/**
+ * Whether an instruction reads coherent memory, so that a loop around it may be waiting for another invocation. In GLSL,
+ * workgroup memory is coherent without saying so.
+ */
 export function polls(inst: Inst): boolean {
   const { op, args } = inst;
   const isLoad =
     op === Op.intrinsic ? effectsOf(inst) === Effect.reads && args[0]?.type.kind === 'pointer' : op === Op.load;
-  if (isLoad) return !isImmutable(args[0]) && isCoherent(args[0]);
+  if (isLoad) return args[0].space === 'workgroup' || (!isImmutable(args[0]) && isCoherent(args[0]));
   if (op !== Op.fetch || args[0].imageType.usage !== 'storage') return false;
   // An image that is a parameter may be any.
   return args[0].op !== Op.load || isCoherent(args[0].args[0]);

@@ -93,7 +93,7 @@ function sinkStores(module: Module, construct: Inst): void {
   for (let isChecked = false; ; isChecked = true) {
     const a = exits[0].prev;
     const b = exits[1].prev;
-    if (a?.op !== Op.store || b?.op !== Op.store || a.args[0] !== b.args[0]) return;
+    if (a?.op !== Op.store || b?.op !== Op.store || a.args[0] !== b.args[0] || a.imm !== b.imm) return;
     if (!isScalarOrVector(a.args[1].type) || isNarrow(a.args[1].type)) return;
     if (!isChecked && !(exits.every(fallsOut) && hasNoEarlyExit(construct))) return;
     const stored = module.addResult(construct, a.args[1].type);

@@ -10,8 +10,9 @@ const hasLoop = (qualifier: string, condition: string): boolean => {
     layout(binding = 0) ${qualifier} buffer Near { uint flag; };
     layout(binding = 1, r32ui) ${qualifier} uniform uimage2D flags;
     layout(binding = 2) buffer Result { Remote address; uint done; };
+    shared uint signal;
     uint peek() { return flag; }
-    void main() { Remote remote = address; while (${condition} == 0u) {} done = 1u; }`;
+    void main() { Remote remote = address; signal = done; while (${condition} == 0u) {} done = 1u; }`;
   let last: Module | undefined;
   compile(source, { stage: 'compute', target: 'spirv', afterPass: (_, module) => (last = module) });
   return /\bloop\b/.test(printModule(last as Module));
@@ -23,3 +24,7 @@ test.each(['flag', 'peek()', 'remote.flag', 'imageLoad(flags, ivec2(0)).x'])(
     expect(['volatile', 'coherent', ''].map((qualifier) => hasLoop(qualifier, condition))).toEqual([true, true, false]);
   },
 );
+
+test('an empty loop that reads workgroup memory stays, since that is always coherent', () => {
+  expect(hasLoop('', 'signal')).toBe(true);
+});
