@@ -85,6 +85,21 @@ describe('float controls', () => {
     }
   });
 
+  it.each([
+    ['a default that allows all', 'ExecutionModeId %main FPFastMathDefault %float %all'],
+    ['no default', 'Capability FloatControls2'],
+  ])('keep a test for NaNs and a function from fast math, with %s', (_, mode) => {
+    const words = computeShader({
+      annotations: `${mode}; Decorate %sine FPFastMathMode 0; Decorate %bad FPFastMathMode 0`,
+      declarations: `%all = Constant %uint ${0x7000f}`,
+      code: `%x = Bitcast %float %a; %sine = ExtInst %float %std Sin %x; %bad = IsNan %bool %sine
+        %flag = Select %uint %bad %1 %0; out 0 %flag`,
+    });
+    for (const module of twice(words))
+      for (const opcode of [Spv.ExtInst, Spv.IsNan])
+        expect(module.decorations(module.all(opcode)[0][1])).toEqual(['FPFastMathMode 0']);
+  });
+
   const ABOVE_ONE = 1 + 2 ** -10;
   const INPUTS = [1.0007, -1.0007, 1.0001, 1e6, -1e6, 1e-9, Infinity, 1];
 

@@ -1,7 +1,7 @@
 /** Turns the scopes and the semantics of GLSL and SPIR-V into the IR's barriers and atomics. */
 
 import type { Builder } from '../../ir/builder.js';
-import { hasWorkgroup } from '../../ir/interface.js';
+import { type Decorations, hasWorkgroup } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op, Reach, Sharing } from '../../ir/op.js';
 import { VOID } from '../../ir/types.js';
@@ -39,6 +39,13 @@ export const ALL_MEMORY = Barrier.workgroupMemory | Barrier.bufferMemory | Barri
 /** The scope of a chain of shader calls lies within the queue family. */
 export function reachOf(scope: number): Reach {
   return [Reach.device, Reach.device, Reach.workgroup, Reach.subgroup, Reach.invocation][scope] ?? Reach.queueFamily;
+}
+
+/** Shares a variable at least as widely as one use of it asks for. */
+export function makeCoherent(decorations: Decorations, reach: Reach, isVolatile: boolean): void {
+  decorations.reach = Math.max(reach, decorations.coherent ? (decorations.reach ?? Reach.queueFamily) : reach);
+  decorations.coherent = true;
+  if (isVolatile) decorations.volatile = true;
 }
 
 export function waitOf(scope: number): number {

@@ -72,7 +72,7 @@ function withOptions(r: Reader, operands: ImageOperands, i: number, sampled: boo
     else throw new Unsupported(`the image operand ${bit}`);
   }
   const { image } = operands;
-  noteTexelAccess(image, mask, reach);
+  noteTexelAccess(r, image, mask, reach);
   const { multisampled, dim, texel } = image.imageType;
   if (mask & (texel.class === 'int' ? ImageOperandBit.ZeroExtend : ImageOperandBit.SignExtend))
     throw new Unsupported('extending texels otherwise than the type of their image says');

@@ -2,10 +2,12 @@
  * Reads the operands that say how an access is shared. The Vulkan memory model states that for each access, and the IR
  * for a whole variable or `dereference`, which takes the most that any of its accesses asks for.
  */
-import { type Inst, rootOf } from '../../ir/nodes.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { AccessHint, Op, Reach, Sharing } from '../../ir/op.js';
+import { containsType } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { ImageOperandBit, MemoryAccess } from '../../spirv/enums.generated.js';
-import { reachOf } from '../shared/memory-order.js';
+import { makeCoherent, reachOf } from '../shared/memory-order.js';
 import type { Reader } from './reader.js';
 
 const MAX_ALIGNMENT = (AccessHint.alignment + 2) / 2;
@@ -13,17 +15,22 @@ const MAX_ALIGNMENT = (AccessHint.alignment + 2) / 2;
 /** The memory access bits that are each followed by an operand. */
 const WITH_OPERAND = [MemoryAccess.Aligned, MemoryAccess.MakePointerAvailable, MemoryAccess.MakePointerVisible];
 
-function markShared(pointer: Inst, reach: Reach, isVolatile: boolean): void {
-  const root = rootOf(pointer);
+/** Whether a caller could pass a part of the variable as a pointer or an image of this type. */
+function mayBePassedAs({ space, type }: Variable, passed: Type): boolean {
+  const wanted = passed.kind === 'pointer' ? passed.pointee : passed;
+  return (passed.kind !== 'pointer' || passed.space === space) && containsType(type, (part) => part === wanted);
+}
+
+/** `place` is a pointer or an image. If it is a parameter, every variable that it may stand for is marked. */
+function markShared({ module }: Reader, place: Inst, reach: Reach, isVolatile: boolean): void {
+  const root = rootOf(place);
   if (root.op === Op.dereference) {
     root.imm = (root.imm & ~Sharing.reach) | Math.max(root.imm & Sharing.reach, reach);
     if (isVolatile) root.imm |= Sharing.volatile;
-  } else if (root.op === Op.global && root.space !== 'input') {
-    const { decorations } = root.variable;
-    decorations.reach = Math.max(reach, decorations.coherent ? (decorations.reach ?? Reach.queueFamily) : reach);
-    decorations.coherent = true;
-    if (isVolatile) decorations.volatile = true;
-  }
+  } else if (root.op !== Op.global) {
+    for (const variable of module.variables)
+      if (mayBePassedAs(variable, root.type)) makeCoherent(variable.decorations, reach, isVolatile);
+  } else if (root.space !== 'input') makeCoherent(root.variable.decorations, reach, isVolatile);
 }
 
 const maskAt = ({ binary }: Reader, i: number): number => (i < binary.length ? binary.word(i) : 0);
@@ -44,16 +51,15 @@ export function noteAccess(r: Reader, pointer: Inst, i: number): number {
   const { space } = pointer;
   // Workgroup memory is coherent in any case.
   const isShared = mask & MemoryAccess.NonPrivatePointer && (space === 'storage' || space === 'physical');
-  if (isShared || mask & MemoryAccess.Volatile) markShared(pointer, reach, (mask & MemoryAccess.Volatile) !== 0);
+  if (isShared || mask & MemoryAccess.Volatile) markShared(r, pointer, reach, (mask & MemoryAccess.Volatile) !== 0);
   const aligned = space === 'physical' ? Math.min(alignment, MAX_ALIGNMENT) & AccessHint.alignment : 0;
   return aligned | (mask & MemoryAccess.Nontemporal ? AccessHint.nontemporal : 0);
 }
 
 /** Applies a mask of image operands. `reach` is that of its scope. */
-export function noteTexelAccess(image: Inst, mask: number, reach: Reach): void {
-  if (image.op !== Op.load) return;
-  const root = rootOf(image.args[0]);
+export function noteTexelAccess(r: Reader, image: Inst, mask: number, reach: Reach): void {
+  const root = image.op === Op.load ? rootOf(image.args[0]) : image;
   if (mask & (ImageOperandBit.NonPrivateTexel | ImageOperandBit.VolatileTexel))
-    markShared(root, reach, (mask & ImageOperandBit.VolatileTexel) !== 0);
+    markShared(r, root, reach, (mask & ImageOperandBit.VolatileTexel) !== 0);
   if (mask & ImageOperandBit.Nontemporal && root.op === Op.global) root.variable.decorations.nontemporal = true;
 }

@@ -81,7 +81,6 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
   if (kind === Decoration.DescriptorSet) decorations.set = operand;
   else if (kind === Decoration.Binding) decorations.binding = operand;
   else if (kind === Decoration.Index) decorations.index = operand;
-  else if (kind === Decoration.Stream) decorations.stream = operand;
   else if (kind === Decoration.InputAttachmentIndex) decorations.attachment = operand;
   else if (kind === Decoration.RelaxedPrecision) decorations.precision = 'medium';
   else addVarying(decorations, kind, operand);
@@ -110,10 +109,15 @@ export function decorationsOf({ space, annotations, members }: Declaration): Dec
       throw new Unsupported('the decoration PerVertexKHR on only a part of a variable');
   }
   if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
-  const buffer = annotations.get(Decoration.XfbBuffer);
-  if (space === 'output' && buffer !== undefined) {
+  if (space !== 'output') return decorations;
+  // These may stand on the members of a block instead, and are then the same on all.
+  const ofWhole = (kind: Decoration): number | undefined =>
+    annotations.get(kind) ?? members?.find((member) => member.has(kind))?.get(kind);
+  decorations.stream = ofWhole(Decoration.Stream);
+  const buffer = ofWhole(Decoration.XfbBuffer);
+  if (buffer !== undefined) {
     const offsets = (members ?? [annotations]).map((captured) => captured.get(Decoration.Offset) ?? null);
-    decorations.feedback = { buffer, stride: annotations.get(Decoration.XfbStride) ?? 0, offsets };
+    decorations.feedback = { buffer, stride: ofWhole(Decoration.XfbStride) ?? 0, offsets };
   }
   return decorations;
 }

@@ -68,6 +68,7 @@ export function assemble(text: string): Uint32Array {
 }
 
 export interface Parts {
+  model?: MemoryModel;
   annotations?: string;
   declarations?: string;
   functions?: string;
@@ -81,9 +82,10 @@ const SCALARS = `
   %true = ConstantTrue %bool; %half = Constant %float 0.5
   ${[0, 1, 2, 3, 4, 5, 6, 7, 8].map((n) => `%${n} = Constant %uint ${n}`).join(';')}`;
 
-function shader(entry: string, { annotations = '', declarations = '', functions = '', code }: Parts): Uint32Array {
+function shader(entry: string, parts: Parts): Uint32Array {
+  const { model = MemoryModel.GLSL450, annotations = '', declarations = '', functions = '', code } = parts;
   return assemble(`
-    Capability Shader; %std = ExtInstImport "GLSL.std.450"; MemoryModel Logical GLSL450
+    Capability Shader; %std = ExtInstImport "GLSL.std.450"; MemoryModel Logical ${model}
     ${entry}
     ${annotations}
     ${SCALARS}
@@ -98,7 +100,13 @@ function shader(entry: string, { annotations = '', declarations = '', functions 
  * A compute shader with words at binding 0, `%in`, and at binding 1, `%out`. `%a` and `%b` are the first two of the
  * input, and `out N %value` stores word N of the output.
  */
-export function computeShader({ annotations = '', declarations = '', functions = '', code }: Parts): Uint32Array {
+export function computeShader({
+  model,
+  annotations = '',
+  declarations = '',
+  functions = '',
+  code,
+}: Parts): Uint32Array {
   let stores = 0;
   const expand = (text: string): string =>
     text.replace(/\bout (\d) (%\w+)/g, (_, index, value) => {
@@ -106,6 +114,7 @@ export function computeShader({ annotations = '', declarations = '', functions =
       return `${pointer} = AccessChain %wordPointer %out %0 %${index}; Store ${pointer} ${value}`;
     });
   return shader('EntryPoint GLCompute %main "main"; ExecutionMode %main LocalSize 1 1 1', {
+    model,
     annotations: `
       Decorate %words ArrayStride 4; Decorate %Words Block; MemberDecorate %Words 0 Offset 0
       Decorate %in DescriptorSet 0; Decorate %in Binding 0; Decorate %out DescriptorSet 0; Decorate %out Binding 1

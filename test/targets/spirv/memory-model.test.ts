@@ -1,7 +1,15 @@
 /** The Vulkan memory model and non-temporal accesses, from GLSL and from SPIR-V. */
 import { expect, it } from 'vitest';
 import { type CompileOptions, compile } from '../../../src/index.js';
-import { ImageOperandBit, MemoryAccess, MemorySemantics, Scope, Spv } from '../../../src/spirv/enums.generated.js';
+import {
+  ImageOperandBit,
+  MemoryAccess,
+  MemoryModel,
+  MemorySemantics,
+  Scope,
+  Spv,
+} from '../../../src/spirv/enums.generated.js';
+import { computeShader } from '../../front/spirv/assemble.js';
 import { Decoded } from './decode.js';
 
 const shader = (declarations: string, body: string): string => `#version 460
@@ -25,6 +33,7 @@ function operandsOf(output: Decoded, opcode: Spv, at: number): (number | undefin
 
 const { NonPrivatePointer, MakePointerAvailable, Volatile, Nontemporal } = MemoryAccess;
 const PUBLISHED = NonPrivatePointer | MakePointerAvailable;
+const PUBLISHED_TEXEL = ImageOperandBit.NonPrivateTexel | ImageOperandBit.MakeTexelAvailable;
 
 it.each([
   ['', undefined, undefined],
@@ -124,4 +133,42 @@ it.each([
 ])('refuses %s', (call, message) => {
   const declarations = 'layout(binding = 0) buffer B { uint x; }; layout(binding = 1, r32ui) uniform uimage2D image;';
   expect(() => bothWays(shader(declarations, `${call};`))).toThrow(new RegExp(`:6:\\d+: error: .*${message}`));
+});
+
+it("keeps an access to workgroup memory volatile in GLSL's model", () => {
+  const source = '#version 460\nvolatile shared uint s; void main() { s = 1; while (s == 1) {} }';
+  for (const output of bothWays(source))
+    expect([output.all(Spv.Load)[0][3], output.all(Spv.Store)[0][2]]).toEqual([Volatile, Volatile]);
+});
+
+it.each(['mark(image);', 'forward(image);'])(
+  'makes an image as coherent as the parameter that it reaches: %s',
+  (call) => {
+    const source = shader(
+      `layout(binding = 0) writeonly uniform uimage2D image;
+    void mark(workgroupcoherent writeonly uimage2D to) { imageStore(to, ivec2(0), uvec4(1)); }
+    void forward(writeonly uimage2D to) { mark(to); }`,
+      call,
+    );
+    for (const output of bothWays(source))
+      expect(operandsOf(output, Spv.ImageWrite, 3)).toEqual([PUBLISHED_TEXEL, Scope.Workgroup]);
+  },
+);
+
+it('keeps the scope of an access through a parameter, to an image or to a buffer', () => {
+  const words = computeShader({
+    model: MemoryModel.Vulkan,
+    annotations: 'Decorate %image DescriptorSet 0; Decorate %image Binding 2',
+    declarations: `%Image = TypeImage %float 2D 0 0 0 2 Rgba8; %handle = TypePointer UniformConstant %Image
+      %image = Variable %handle UniformConstant; %takes = TypeFunction %void %handle %wordPointer
+      %origin = ConstantNull %ivec2; %black = ConstantNull %vec4`,
+    functions: `%publish = Function %void 0 %takes; %to = FunctionParameter %handle
+      %word = FunctionParameter %wordPointer; %start = Label; %loaded = Load %Image %to
+      ImageWrite %loaded %origin %black ${PUBLISHED_TEXEL} %${Scope.Workgroup}
+      Store %word %1 ${PUBLISHED} %${Scope.Workgroup}; Return; FunctionEnd`,
+    code: '%first = AccessChain %wordPointer %out %0 %0; %done = FunctionCall %void %publish %image %first',
+  });
+  const output = new Decoded(compile(words, { target: 'spirv', vulkan: '1.3' }).code);
+  expect(operandsOf(output, Spv.ImageWrite, 3)).toEqual([PUBLISHED_TEXEL, Scope.Workgroup]);
+  expect(operandsOf(output, Spv.Store, 2)).toEqual([PUBLISHED, Scope.Workgroup]);
 });

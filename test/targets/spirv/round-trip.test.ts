@@ -196,6 +196,20 @@ describe('from SPIR-V', () => {
     expect(decorations(0x7000f)).not.toContain('NoContraction');
   });
 
+  it('a block keeps the stream and the feedback buffer that its members give', () => {
+    const words = assemble(`Capability Shader; MemoryModel Logical GLSL450
+      EntryPoint Geometry %main "main" %out; ExecutionMode %main InputPoints; ExecutionMode %main OutputPoints
+      ExecutionMode %main OutputVertices 1; ExecutionMode %main Xfb
+      Decorate %Out Block; Decorate %out Location 0; MemberDecorate %Out 0 Stream 1; MemberDecorate %Out 0 Offset 4
+      MemberDecorate %Out 0 XfbBuffer 2; MemberDecorate %Out 0 XfbStride 8
+      %void = TypeVoid; %float = TypeFloat 32; %action = TypeFunction %void; %Out = TypeStruct %float
+      %pointer = TypePointer Output %Out; %out = Variable %pointer Output
+      %main = Function %void 0 %action; %entry = Label; Return; FunctionEnd`);
+    const module = new Decoded(compile(words, { target: 'spirv' }).code);
+    expect(module.variables).toEqual(['Location 0, Stream 1, XfbBuffer 2, XfbStride 8']);
+    expect(module.decorations()).toContain('Offset 4');
+  });
+
   it('a relaxed lookup has a relaxed result, and its coordinates in full', () => {
     const words = fragmentShader({
       annotations: 'Decorate %texel RelaxedPrecision; Decorate %map Binding 0',

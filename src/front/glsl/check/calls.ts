@@ -2,9 +2,10 @@
 
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { VOID } from '../../../ir/types.js';
+import { innermostElement, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { ABANDONED } from '../../shared/abandoned.js';
+import { makeCoherent } from '../../shared/memory-order.js';
 import { builtinOverloads, overloadsStartingWith } from '../builtins/functions.js';
 import { type Overload, overload } from '../builtins/overload.js';
 import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
@@ -24,6 +25,7 @@ import {
 } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
+import { reachOf } from './interface.js';
 import { implicitArgument, undeclared } from './names.js';
 import { exactMatch, haveTypesOf, type Typed } from './overload-set.js';
 import { Holds, holds, isNumeric } from './types.js';
@@ -128,6 +130,21 @@ function checkImageAccess(c: Checker, arg: Expr, word: string, use: string): voi
 function checkPassedImage(c: Checker, arg: Expr, { memory }: Parameter): void {
   for (const word of ['readonly', 'writeonly'])
     if (!memory?.includes(word)) checkImageAccess(c, arg, word, 'passed to a parameter that is not');
+  if (memory) shareAsPassed(c, arg, memory);
+}
+
+/**
+ * A parameter may be `coherent` or `volatile` where its argument is not. The IR says that of a whole uniform, so the
+ * argument's becomes so. An argument that is itself a less coherent parameter may stand for any storage image.
+ */
+function shareAsPassed(c: Checker, arg: Expr, memory: readonly string[]): void {
+  const [reach, isVolatile, root] = [reachOf(memory), memory.includes('volatile'), rootVariable(arg)];
+  if (!root || (reachOf(root.memory) >= reach && (!isVolatile || root.memory?.includes('volatile')))) return;
+  for (const { type, global } of root.global ? [root] : c.unit.globals) {
+    const image = innermostElement(type);
+    if (global && image.kind === 'image' && image.usage === 'storage')
+      makeCoherent(global.decorations, reach, isVolatile);
+  }
 }
 
 function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {

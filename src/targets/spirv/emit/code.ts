@@ -15,12 +15,13 @@ import { Op } from '../../../ir/op.js';
 import { hasTrait } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { RELAXED } from '../../../ir/precision.js';
-import { hasScalar, isNarrow, partCount } from '../../../ir/type-queries.js';
+import { isNarrow, partCount } from '../../../ir/type-queries.js';
 import type { AddressType, Override, Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';
 import { AddressTypes } from './address-types.js';
+import { decoratePrecise } from './precise.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';
@@ -202,11 +203,7 @@ export class Code {
     if (value.op === Op.var || (value.op === Op.param && !value.region.owner)) decorateAliasing(sections, id, value);
     if (value.flags === Flag.none) return;
     if (value.flags & RELAXED && mayBeRelaxed(value)) sections.decorate(id, Decoration.RelaxedPrecision);
-    if (!(value.flags & Flag.precise && mayContract(value))) return;
-    // A module with a default for fast math may not have `NoContraction`, and withholds every licence instead.
-    if (this.module.modes.floatControls?.some(({ mode }) => mode === 'FPFastMathDefault'))
-      sections.decorate(id, Decoration.FPFastMathMode, 0);
-    else sections.decorate(id, Decoration.NoContraction);
+    if (value.flags & Flag.precise) decoratePrecise(this.module, sections, value, id);
   }
 
   defer(inst: Inst, writer: Writer): void {
@@ -297,12 +294,4 @@ function mayBeRelaxed(value: Inst): boolean {
   const { op } = value;
   if (op === Op.bitcast || hasTrait(op, Trait.pack)) return false;
   return isRelaxable(op === Op.var ? value.pointee : value.type);
-}
-
-/** Besides the arithmetic operators, these are the instructions that take the `NoContraction` decoration. */
-const OTHER_CONTRACTIBLE: readonly Op[] = [Op.neg, Op.fma, Op.dot, Op.matScale, Op.matMul, Op.outerProduct];
-
-function mayContract({ op, type }: Inst): boolean {
-  const isArithmetic = hasTrait(op, Trait.infix | Trait.division) || OTHER_CONTRACTIBLE.includes(op);
-  return isArithmetic && hasScalar(type) && type.scalar.class === 'float';
 }

@@ -78,12 +78,17 @@ export function memoryOperands(code: Code, pointer: Inst, direction: Direction, 
       words[0] |= direction === 'read' ? MemoryAccess.MakePointerVisible : MemoryAccess.MakePointerAvailable;
       words.push(scopeId(code, reach));
     }
-  } else if (space === 'physical' && isSharedBeyondItsType(pointer)) words[0] |= MemoryAccess.Volatile;
+  } else if (needsVolatileOperand(pointer)) words[0] |= MemoryAccess.Volatile;
   return words[0] ? words : [];
 }
 
-/** In GLSL's memory model only a referent's type can be coherent, so any other coherent access must be volatile. */
-function isSharedBeyondItsType(pointer: Inst): boolean {
+/**
+ * Whether an access in GLSL's memory model asks for more than any decoration says. Workgroup memory has none. Of a
+ * buffer reference only the type can be coherent, so any other coherent access through one must be volatile.
+ */
+function needsVolatileOperand(pointer: Inst): boolean {
+  const { space } = pointer;
+  if (space !== 'physical') return space === 'workgroup' && (sharingOf(pointer) & Sharing.volatile) !== 0;
   const sharing = sharingOf(pointer);
   const { coherent, volatile } = referentOf(rootOf(pointer).args[0].type).decorations;
   return sharing & Sharing.volatile ? !volatile : sharing !== 0 && !coherent;
