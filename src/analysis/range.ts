@@ -3,7 +3,7 @@
  */
 import type { Op } from '../ir/op.js';
 import { BOOL, type ScalarType } from '../ir/types.js';
-import { exponentOf, type Scalar } from '../ir/values.js';
+import { exponentOf, LARGEST_F16, type Scalar } from '../ir/values.js';
 
 export interface Range {
   readonly type: ScalarType;
@@ -93,7 +93,7 @@ function roundedUp(x: number, largest: number): number {
  * valid however the target rounds, fuses or flushes.
  */
 export function floats(type: ScalarType, min: number, max: number, nan: boolean): Range {
-  const largest = type.bits === 16 ? 65504 : 2 ** 127;
+  const largest = type.bits === 16 ? LARGEST_F16 : 2 ** 127;
   if (!(min <= max) || (nan && min === -Infinity && max === Infinity)) return anything(type);
   return make(type, -roundedUp(-min, largest), roundedUp(max, largest), nan);
 }

@@ -2,6 +2,10 @@
 
 export type Scalar = number | bigint | boolean;
 
+/** The largest finite numbers. */
+export const LARGEST_F16 = 65504;
+export const LARGEST_F32 = 3.4028234663852886e38;
+
 const view = new DataView(new ArrayBuffer(8));
 
 export function roundEven(x: number): number {
@@ -20,7 +24,7 @@ export function roundToHalf(x: number): number {
   if (x === 0 || !Number.isFinite(x)) return x;
   const unit = 2 ** (Math.max(exponentOf(x), -14) - 10);
   const rounded = roundEven(x / unit) * unit;
-  return Math.abs(rounded) > 65504 ? x * Infinity : rounded;
+  return Math.abs(rounded) > LARGEST_F16 ? x * Infinity : rounded;
 }
 
 export function halfToBits(x: number): number {

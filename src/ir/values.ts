@@ -6,7 +6,17 @@ import { roundToHalf, type Scalar } from './scalars.js';
 import { partCount, partType } from './type-queries.js';
 import type { ScalarType, Type } from './types.js';
 
-export { exponentOf, halfFromBits, halfToBits, readScalar, roundEven, roundToHalf, writeScalar } from './scalars.js';
+export {
+  exponentOf,
+  halfFromBits,
+  halfToBits,
+  LARGEST_F16,
+  LARGEST_F32,
+  readScalar,
+  roundEven,
+  roundToHalf,
+  writeScalar,
+} from './scalars.js';
 export type { Scalar };
 
 export type Value = Scalar | readonly Value[];

@@ -6,12 +6,14 @@
  * The number is rounded while it is wide, to one that float16 holds exactly. So the result is the same on every target,
  * however that rounds its own conversions.
  */
+
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS } from '../../ir/opcodes/info.js';
 import { scalarOf, withScalar } from '../../ir/type-queries.js';
 import { F16, F32, U32 } from '../../ir/types.js';
+import { LARGEST_F16 } from '../../ir/values.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
@@ -19,7 +21,6 @@ import type { Reader } from './reader.js';
 /** The rounding for each `FPRoundingMode`: RTE, RTZ, RTP and RTN. */
 const ROUNDINGS: readonly Op[] = [Op.roundEven, Op.trunc, Op.ceil, Op.floor];
 
-const LARGEST_FLOAT16 = 65504;
 const EXPONENT_BITS = 0x7f800000;
 /** The smallest normal float16, 2^-14, as the bits of a float32. */
 const LEAST_EXPONENT = 0x38800000;
@@ -45,8 +46,8 @@ function roundToFloat16(b: Builder, x: Inst, rounding: Op): Inst {
   const steps = b.op(rounding, b.op(Op.mul, x, b.bitcast(inverse, x.type)));
   let rounded = b.op(Op.mul, steps, b.bitcast(ulp, x.type));
   // A finite number overflows only in the direction that it is rounded in.
-  if (rounding !== Op.ceil) rounded = b.op(Op.min, rounded, b.number(x.type, LARGEST_FLOAT16));
-  if (rounding !== Op.floor) rounded = b.op(Op.max, rounded, b.number(x.type, -LARGEST_FLOAT16));
+  if (rounding !== Op.ceil) rounded = b.op(Op.min, rounded, b.number(x.type, LARGEST_F16));
+  if (rounding !== Op.floor) rounded = b.op(Op.max, rounded, b.number(x.type, -LARGEST_F16));
   return b.op(Op.select, b.op(Op.eq, exponent, b.number(words, EXPONENT_BITS)), x, rounded);
 }
 

@@ -7,6 +7,7 @@
  *
  * A guard, or a part of one, is left out if range analysis shows that it would change nothing.
  */
+
 import { BranchRanges } from '../../analysis/branch-ranges.js';
 import { mayBe, staysInDomain } from '../../analysis/domains.js';
 import { anything } from '../../analysis/range.js';
@@ -18,13 +19,12 @@ import { Op } from '../../ir/op.js';
 import { convertScalar } from '../../ir/opcodes/composites.js';
 import { scalarOf } from '../../ir/type-queries.js';
 import { F16 } from '../../ir/types.js';
+import { LARGEST_F16 } from '../../ir/values.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Term, terms } from '../operations/term.js';
 
 /** Builds the guarded operation, or returns undefined if the operation may stay. */
 type Guard = (ranges: BranchRanges, inst: Inst, ...operands: Term[]) => Term | undefined;
-
-const LARGEST_F16 = 65504;
 
 /** Dividing by one gives what both a zero divisor and an overflow must: the dividend, and no remainder. */
 function safeDivisor(ranges: BranchRanges, a: Term, b: Term): Term {

@@ -1,6 +1,6 @@
 /** Spells scalar constants. */
 import { F16, F32, type ScalarType, U32 } from '../../ir/types.js';
-import { roundToHalf, type Scalar } from '../../ir/values.js';
+import { LARGEST_F16, LARGEST_F32, roundToHalf, type Scalar } from '../../ir/values.js';
 import { type Expression, leaf, prefix, word } from './expression.js';
 
 /** The shortest decimal that reads back as `x`, which is not negative, in the type that `round` rounds to. */
@@ -17,13 +17,11 @@ function shortestDecimal(x: number, round: (x: number) => number): string {
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
 
-const LARGEST_F32 = 3.4028234663852886e38;
-
 /** A decimal past the largest number is an error, even if it would round to that. */
 const asF32 = (x: number): number => (x > LARGEST_F32 ? 0 : Math.fround(x));
 
 /** Dawn rounds an `f16` toward zero and naga to the nearest, so a decimal will do only if the two agree on it. */
-const asF16 = (x: number): number => (x > 65504 || roundToHalf(x) > x ? 0 : roundToHalf(x));
+const asF16 = (x: number): number => (x > LARGEST_F16 || roundToHalf(x) > x ? 0 : roundToHalf(x));
 
 /**
  * A bare number is an `f32` or an `i32`, so those need no suffix. A minus sign is an operator, as it is in the grammar.

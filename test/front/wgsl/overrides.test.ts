@@ -57,6 +57,18 @@ it.each([
   expect(await ROUTES.unoptimized(code, [0], 1, { specialization: { a: 2 } })).toEqual([10]);
 });
 
+it('checks the value of an override in a compound assignment', () => {
+  const text = kernel('output[0] /= n;', 'override n = 1u;');
+  expect(() => compile(text, { specialization: { n: 0 } })).toThrow(/zero/);
+});
+
+it('does not make a pipeline evaluate an operand that its overrides skip', async () => {
+  const text = kernel('if input[0] > 0 && (n != 0 && 8 / n > 1) { output[0] = 1; } output[1] = 2;', 'override n = 1u;');
+  const { code } = compile(text);
+  expect(await ROUTES.unoptimized(code, [1], 2, { specialization: { n: 0 } })).toEqual([0, 2]);
+  expect(code).not.toMatch(/8u \/ n\b/);
+});
+
 describe('an override without a default', () => {
   const text =
     'override gain: f32;\noverride unused: u32;\n@fragment fn main() -> @location(0) f32 { return gain; }\nfn one() -> f32 { return 1; }';

@@ -1,8 +1,7 @@
 /** WGSL's rules for arguments that are known before the shader runs. They hold even if the other arguments are not. */
-import { componentsOf, type Scalar, type Value } from '../../../ir/values.js';
+import { componentsOf, LARGEST_F16, type Scalar, type Value } from '../../../ir/values.js';
 import { scalarOf } from '../types/queries.js';
 import { ABSTRACT_INT, F16, F32 } from '../types/types.js';
-import { LARGEST_F16 } from './conversions.js';
 import type { Check } from './family.js';
 
 /** Returns the first pair of components that passes `test`. A scalar is paired with every component of a vector. */

@@ -4,7 +4,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { convertScalar } from '../../../ir/opcodes/composites.js';
 import type * as Ir from '../../../ir/types.js';
-import { asScalar, type Scalar, type Value } from '../../../ir/values.js';
+import { asScalar, LARGEST_F16, LARGEST_F32, type Scalar, type Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Reporter } from '../tree/overload.js';
 import { partType, scalarOf, zeroValue } from '../types/queries.js';
@@ -19,9 +19,6 @@ export class ValueError extends Error {
     super(message);
   }
 }
-
-export const LARGEST_F16 = 65504;
-const LARGEST_F32 = 3.4028234663852886e38;
 
 /** The range that a number must be in to become `to`. Concrete integers wrap, and floats saturate to integers. */
 function requiredRange(from: ScalarType, to: ScalarType): readonly [number, number] | undefined {

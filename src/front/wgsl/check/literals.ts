@@ -1,6 +1,6 @@
 /** Converts literals to constants. */
 import { NONE } from '../../../ir/nodes.js';
-import { type Scalar, wrapper } from '../../../ir/values.js';
+import { LARGEST_F16, LARGEST_F32, type Scalar, wrapper } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Expression } from '../parse/syntax.js';
 import { Tok } from '../parse/words.js';
@@ -33,7 +33,7 @@ function integer(c: Checker, digits: string, suffix: string, span: Span): ExprOf
 
 function float(c: Checker, value: number, suffix: string | undefined, span: Span): ExprOf<Kind.constant> {
   const type = suffix === 'f' ? F32 : suffix === 'h' ? F16 : ABSTRACT_FLOAT;
-  const highest = type === F32 ? 3.4028234663852886e38 : type === F16 ? 65504 : Number.MAX_VALUE;
+  const highest = type === F32 ? LARGEST_F32 : type === F16 ? LARGEST_F16 : Number.MAX_VALUE;
   if (type === F16) c.require('f16', span, "the suffix 'h'");
   if (value > highest) c.fail(span, `this number does not fit in '${type.name}'`, `the largest is ${highest}`);
   return constant(type, wrapper(type.ir)(value), span);

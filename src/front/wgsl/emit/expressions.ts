@@ -6,6 +6,7 @@ import { evaluate } from '../../../ir/opcodes/table.js';
 import { WGSL_ROWS } from '../../../ir/opcodes/wgsl-intrinsics.js';
 import { isAggregate, partCount } from '../../../ir/type-queries.js';
 import { I32, vectorOf } from '../../../ir/types.js';
+import { walk } from '../../../ir/walk.js';
 import type { Span } from '../../../source/files.js';
 import { type Expr, type ExprOf, Kind, Phase, type VariableSymbol } from '../tree/expressions.js';
 import type { Overload } from '../tree/overload.js';
@@ -36,15 +37,26 @@ function emitRest(e: Emitter, expr: Chain, first: Inst): Inst {
   // The array lives as long as its instruction, and one that has grown takes room for 17 elements.
   const args = expr.args.length > 1 ? [first, emitValue(e, expr.args[1])] : [first];
   for (let i = 2; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
+  return emitApplication(e, expr.detail, expr.args, args, expr.span);
+}
+
+/** Applies an overload to `args`, which are the values of `operands`. */
+export function emitApplication(
+  e: Emitter,
+  overload: Overload,
+  operands: readonly Expr[],
+  args: Inst[],
+  span: Span,
+): Inst {
   let isSpecialized = false;
   for (let i = 0; i < args.length; i++)
-    isSpecialized ||= expr.args[i].phase === Phase.override && args[i].op === Op.constant;
-  const folded = isSpecialized && foldSpecialized(e, expr, args);
-  return folded || markChecked(emitOverload(e, expr.detail, args, expr.span), expr.args);
+    isSpecialized ||= operands[i].phase === Phase.override && args[i].op === Op.constant;
+  const folded = isSpecialized && foldSpecialized(e, overload, operands, args, span);
+  return folded || markChecked(emitOverload(e, overload, args, span), operands);
 }
 
 /** Records on an operation which of its operands the creation of a pipeline checks. */
-export function markChecked(value: Inst, operands: readonly Expr[]): Inst {
+function markChecked(value: Inst, operands: readonly Expr[]): Inst {
   let latest = Phase.const;
   for (let i = 1; i < operands.length; i++) latest = Math.max(latest, operands[i].phase);
   if (latest === Phase.runtime || !value.parent || value.op === Op.param) return value;
@@ -53,7 +65,11 @@ export function markChecked(value: Inst, operands: readonly Expr[]): Inst {
   return value;
 }
 
-export function emitOverload(e: Emitter, overload: Overload, args: Inst[], span: Span): Inst {
+function unmarkChecked(value: Inst): void {
+  value.flags &= ~(Flag.checked | Flag.checkedRest);
+}
+
+function emitOverload(e: Emitter, overload: Overload, args: Inst[], span: Span): Inst {
   const { b, target } = e;
   const { name, recipe, intrinsic, result } = overload;
   b.span = span;
@@ -64,13 +80,18 @@ export function emitOverload(e: Emitter, overload: Overload, args: Inst[], span:
 }
 
 /** Evaluates and checks an operation as the creation of a pipeline does, now that its overrides have values. */
-function foldSpecialized(e: Emitter, expr: ExprOf<Kind.apply>, args: readonly Inst[]): Inst | undefined {
-  const { detail: overload, span } = expr;
-  const isKnown = (arg: Inst, i: number): boolean => arg.op === Op.constant && expr.args[i].phase !== Phase.runtime;
+function foldSpecialized(
+  e: Emitter,
+  overload: Overload,
+  operands: readonly Expr[],
+  args: readonly Inst[],
+  span: Span,
+): Inst | undefined {
+  const isKnown = (arg: Inst, i: number): boolean => arg.op === Op.constant && operands[i].phase !== Phase.runtime;
   const known = args.map((arg, i) => (isKnown(arg, i) ? arg.value : undefined));
   overload.check?.(known, span, e);
   if (!overload.evaluate || !known.every((value) => value !== undefined)) return undefined;
-  return e.constant(expr.type, overload.evaluate(known, span, e));
+  return e.constant(overload.result, overload.evaluate(known, span, e));
 }
 
 function emitShortCircuit(e: Emitter, { kind, args, span }: Chain, first: Inst): Inst {
@@ -81,7 +102,10 @@ function emitShortCircuit(e: Emitter, { kind, args, span }: Chain, first: Inst):
   const decided = (): Inst[] => [b.bool(decisive)];
   const second = (): Inst[] => [emitValue(e, args[1])];
   b.span = span;
-  return b.if(first, decisive ? decided : second, decisive ? second : decided).results[0];
+  const branch = b.if(first, decisive ? decided : second, decisive ? second : decided);
+  // The creation of a pipeline does not check what its overrides skip, as in `n != 0 && 8 / n > 1`.
+  if (args[0].phase === Phase.override) for (const region of branch.regions) walk(region, unmarkChecked);
+  return branch.results[0];
 }
 
 function emitOther(e: Emitter, expr: Expr): Inst {

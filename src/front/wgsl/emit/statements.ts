@@ -7,7 +7,7 @@ import { type BranchEmitter, emitIfChain } from '../../shared/if-chains.js';
 import { Kind, type ValueSymbol, type VariableSymbol } from '../tree/expressions.js';
 import type { Assignment, Block, Branch, For, Loop, Statement, Switch } from '../tree/statements.js';
 import type { Emitter } from './emitter.js';
-import { emitOverload, emitValue, markChecked } from './expressions.js';
+import { emitApplication, emitValue } from './expressions.js';
 
 export function emitBlock(e: Emitter, { statements }: Block): void {
   for (let i = 0; i < statements.length && !e.b.terminated; i++) emitStatement(e, statements[i]);
@@ -95,7 +95,7 @@ function emitAssignment(e: Emitter, { target, operator, value, span }: Assignmen
   if (operator) {
     b.span = target.span;
     const old = components ? b.swizzle(b.load(pointer), components) : b.load(pointer);
-    result = markChecked(emitOverload(e, operator, [old, emitValue(e, value)], span), [target, value]);
+    result = emitApplication(e, operator, [target, value], [old, emitValue(e, value)], span);
   } else result = emitValue(e, value);
   b.span = span;
   if (components) b.storeComponents(pointer, components, result);
