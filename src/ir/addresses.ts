@@ -1,7 +1,8 @@
 /** Queries on buffer references, and the building of their operations. */
 import type { Builder } from './builder.js';
+import type { Decorations } from './interface.js';
 import type { Inst } from './nodes.js';
-import { Op } from './op.js';
+import { Op, Reach, Sharing } from './op.js';
 import { ADDRESSES, pointerTo, type Referent, type Type } from './types.js';
 
 /** Whether a type is an address, contains one or points to one. */
@@ -13,6 +14,11 @@ export function holdsAddress({ scalars }: Type): boolean {
 export function referentOf(type: Type): Referent {
   if (type.kind !== 'address' || !type.referent) throw new TypeError('this type refers to nothing');
   return type.referent;
+}
+
+/** The `Sharing` that the decorations of a variable or of a referent give its accesses. */
+export function declaredSharing({ coherent, volatile, reach = Reach.queueFamily }: Decorations): number {
+  return (coherent ? reach : Reach.unstated) | (volatile ? Sharing.volatile : 0);
 }
 
 /** `sharing` is a `Sharing`. */

@@ -4,9 +4,9 @@
  *
  *   %x = OpAccessChain %node 1;  OpLoad %x   =>   %p = access (dereference %node), 1;  %x = castAddress %p;  load %p
  */
-import { dereference } from '../../ir/addresses.js';
+import { declaredSharing, dereference } from '../../ir/addresses.js';
 import type { Inst } from '../../ir/nodes.js';
-import { Op, Reach, Sharing } from '../../ir/op.js';
+import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
 import { scalarOf, withScalar } from '../../ir/type-queries.js';
 import { I32, I64, type ScalarOrVector, scalarType, U64 } from '../../ir/types.js';
@@ -16,9 +16,7 @@ import type { Handlers, Reader } from './reader.js';
 function pointerFrom(r: Reader, address: Inst): Inst {
   const { type } = address;
   if (type.kind !== 'address' || !type.referent) return r.b.mismatch([type]);
-  const { coherent, volatile } = type.referent.decorations;
-  const sharing = (coherent ? Reach.queueFamily : 0) | (volatile ? Sharing.volatile : 0);
-  return dereference(r.b, address, sharing);
+  return dereference(r.b, address, declaredSharing(type.referent.decorations));
 }
 
 /** The IR pointer for the physical pointer in word `i`. */

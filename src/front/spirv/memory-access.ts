@@ -49,7 +49,7 @@ export function noteAccess(r: Reader, pointer: Inst, i: number): number {
   let reach = Reach.invocation;
   for (const end = afterAccess(r, i); next < end; next++) reach = Math.max(reach, reachOf(r.constant(next)));
   const { space } = pointer;
-  // Workgroup memory is coherent in any case.
+  // The writer makes every access to workgroup memory non-private in any case.
   const isShared = mask & MemoryAccess.NonPrivatePointer && (space === 'storage' || space === 'physical');
   if (isShared || mask & MemoryAccess.Volatile) markShared(r, pointer, reach, (mask & MemoryAccess.Volatile) !== 0);
   const aligned = space === 'physical' ? Math.min(alignment, MAX_ALIGNMENT) & AccessHint.alignment : 0;

@@ -1,9 +1,9 @@
 /** GL_EXT_buffer_reference, with the arithmetic of GL_EXT_buffer_reference2 and the casts of its `_uvec2` variant. */
-import { castAddress, dereference } from '../../../ir/addresses.js';
+import { castAddress, declaredSharing, dereference } from '../../../ir/addresses.js';
 import type { Builder } from '../../../ir/builder.js';
 import { alignUp, memberLayouts } from '../../../ir/layout.js';
 import type { Inst } from '../../../ir/nodes.js';
-import { Op, Reach, Sharing } from '../../../ir/op.js';
+import { Op, Sharing } from '../../../ir/op.js';
 import { asStruct, scalarOf } from '../../../ir/type-queries.js';
 import {
   type AddressType,
@@ -78,9 +78,9 @@ function definedReferent(c: Checker, type: Type, span: Span): Referent {
 
 /** The memory qualifiers of a variable, or of the members of a block, as a `Sharing`. */
 function sharingOf(variable: VariableSymbol | undefined): number {
-  const { coherent, volatile, reach = Reach.queueFamily } = variable?.global?.decorations ?? {};
-  const isVolatile = volatile || variable?.memory?.includes('volatile');
-  return (coherent ? reach : reachOf(variable?.memory)) | (isVolatile ? Sharing.volatile : 0);
+  const { global, memory } = variable ?? {};
+  if (global?.decorations.coherent) return declaredSharing(global.decorations);
+  return reachOf(memory) | (memory?.includes('volatile') ? Sharing.volatile : 0);
 }
 
 /** The qualifiers of the block's type hold for the access, and so do those of the variable that holds the reference. */

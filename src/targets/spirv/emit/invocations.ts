@@ -1,3 +1,4 @@
+/** Derivatives, interpolation, subgroup operations, intrinsics and the other instructions of a stage. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import { isHandle, scalarOf } from '../../../ir/type-queries.js';

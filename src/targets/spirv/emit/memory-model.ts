@@ -3,7 +3,7 @@
  * coherent or volatile. In the Vulkan memory model those decorations are banned, and each access says so itself.
  */
 
-import { referentOf } from '../../../ir/addresses.js';
+import { declaredSharing, referentOf } from '../../../ir/addresses.js';
 import { hasWorkgroup, sharesOutputs } from '../../../ir/interface.js';
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { AccessHint, Barrier, Op, Reach, Sharing } from '../../../ir/op.js';
@@ -39,9 +39,9 @@ function sharingOf(value: Inst): number {
   const root = rootOf(value);
   if (root.op === Op.dereference) return root.imm % Sharing.restrict;
   if (root.op === Op.texelPointer || root.op === Op.load) return sharingOf(root.args[0]);
-  const { coherent, volatile, reach = Reach.queueFamily } = root.op === Op.global ? root.variable.decorations : {};
+  const declared = root.op === Op.global ? declaredSharing(root.variable.decorations) : 0;
   const isWorkgroup = root.type.kind === 'pointer' && root.space === 'workgroup';
-  return (isWorkgroup ? Reach.workgroup : coherent ? reach : Reach.unstated) | (volatile ? Sharing.volatile : 0);
+  return isWorkgroup ? Reach.workgroup | (declared & Sharing.volatile) : declared;
 }
 
 function scopeId({ module, sections, types }: Code, reach: Reach): number {
