@@ -8,7 +8,7 @@ import { hasTrait, OPCODES } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { typeName } from '../ir/type-name.js';
 import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../ir/type-queries.js';
-import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../ir/types.js';
+import { BOOL, F32, I32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../ir/types.js';
 import { HINTS, MEANINGS, TYPE_TESTS } from '../opt/rules/predicates.js';
 import type { Rule } from '../opt/rules/rule.js';
 import { buildTerm, type Operation, parseTerm, type Term } from '../opt/rules/term.js';
@@ -20,7 +20,7 @@ export interface Instance {
   /** Those of the variables that only match constants. */
   readonly constants: ReadonlySet<Inst>;
   readonly before: Inst;
-  /** Bools or vectors of them. The rule only fires where all are defined, and true in every lane. */
+  /** Bools or vectors of them. The rule only fires where all are defined, and true in every component. */
   readonly assumptions: readonly Inst[];
   readonly after: Inst;
   /** Each condition that the pattern names, with the type of the components that it tests. */
@@ -49,15 +49,18 @@ function canHold({ class: kind, bits }: ScalarType, n: number): boolean {
 
 function passes(term: Term, type: Type): boolean {
   if (term.kind === 'number') return isScalarOrVector(type) && canHold(type.scalar, term.value);
-  const lanes = isScalarOrVector(type) ? type.length : 0;
-  return term.kind !== 'width' && term.tests.every((name) => TYPE_TESTS[name]?.(scalarOf(type), lanes) ?? true);
+  const components = isScalarOrVector(type) ? type.length : 0;
+  return term.kind !== 'width' && term.tests.every((name) => TYPE_TESTS[name]?.(scalarOf(type), components) ?? true);
 }
 
 /** The types worth trying for the operand after `earlier`. */
 function nextTypes({ op }: Operation, earlier: readonly Typing[], all: readonly Type[]): readonly Type[] {
   if (takesMatrices(op)) return all;
   const model = earlier[op === Op.select ? 1 : 0]?.type;
-  return model ? [...new Set([model, scalarOf(model), U32, withScalar(model, U32)])] : all.filter(isScalarOrVector);
+  if (!model) return all.filter(isScalarOrVector);
+  return op === Op.ldexp
+    ? [withScalar(model, I32)]
+    : [...new Set([model, scalarOf(model), U32, withScalar(model, U32)])];
 }
 
 function* typings(
@@ -84,7 +87,7 @@ function* typings(
     const types = operands.map(({ type }) => type);
     for (const type of allowed) {
       const changesNothing = (operation.op === Op.convert || operation.op === Op.bitcast) && type === types[0];
-      // The engine matches a bitcast only if it keeps the lanes.
+      // The engine matches a bitcast only if it keeps the number of components.
       const movesComponents =
         operation.op === Op.bitcast && isScalarOrVector(type) && componentCount(type) !== componentCount(types[0]);
       if (passes(term, type) && !changesNothing && !movesComponents && OPCODES[operation.op].accepts(types, type, 0))
@@ -133,14 +136,25 @@ function instance(rule: Rule, names: string[], typing: Typing, slots: Slots): In
   return { module, variables, constants, before, assumptions, after, tested };
 }
 
-/** Every instance whose values are scalars, or with `lanes` of 2 to 4 those that have vectors or matrices of that size. */
-export function instancesOf(rule: Rule, lanes = 1, scalars: readonly ScalarType[] = SCALARS): Instance[] {
+/**
+ * Every instance whose values are scalars, or with a `length` of 2 to 4 those that have vectors or matrices of that size.
+ * With `'any'`, the vectors of one instance may differ in length, as `a` and `b` may in `(and (all a) (all b))`.
+ */
+export function instancesOf(
+  rule: Rule,
+  length: number | 'any' = 1,
+  scalars: readonly ScalarType[] = SCALARS,
+): Instance[] {
   const names: string[] = [];
   const pattern = parseTerm(rule.pattern, names);
-  const shaped = lanes > 1 ? [...scalars.map((scalar) => vectorOf(scalar, lanes)), matrixOf(F32, lanes, lanes)] : [];
+  const sizes = [2, 3, 4].filter((size) => length === 'any' || size === length);
+  const shaped = sizes.flatMap((size) => [
+    ...scalars.map((scalar) => vectorOf(scalar, size)),
+    matrixOf(F32, size, size),
+  ]);
   const all = [...scalars, ...shaped];
   const isShaped = ({ type, operands }: Typing): boolean => type.kind !== 'scalar' || operands.some(isShaped);
   return [...typings(pattern, all, [], all)]
-    .filter(([typing]) => lanes === 1 || isShaped(typing))
+    .filter(([typing]) => length === 1 || isShaped(typing))
     .map(([typing, slots]) => instance(rule, [...names], typing, slots));
 }

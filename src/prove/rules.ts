@@ -28,7 +28,7 @@ export function ruleSubject(rule: Rule): Subject {
     const scalars = instancesOf(rule);
     const pairs = instancesOf(rule, 2);
     const needsVectors = scalars.length === 0 || pairs.some(componentsInteract);
-    const vectors = needsVectors ? [...pairs, ...instancesOf(rule, 3), ...instancesOf(rule, 4)] : [];
+    const vectors = needsVectors ? instancesOf(rule, 'any') : [];
     return [...scalars, ...vectors].map((instance) => claimOf(instance, rule.exact));
   };
   return { name: ruleText(rule), claims };

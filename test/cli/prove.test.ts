@@ -42,6 +42,9 @@ it.each([
   ],
   ["rule('(add a:isInt:is32 b)', '7', '(and (lt a b) (lt b a))')", /^unproved: .*never applies/s],
   ["rule('(add a a)', '(shl a 1)')", /^unproved: .*also matches a: f16, where there is no shl/s],
+  // The two vectors may differ in length.
+  ["rule('(sub (dot (splat a:isSigned:is32) 1) (dot (splat a) 1))', '0')", /^false: /],
+  ["rule('(ldexp a:is32 b)', 'a')", /^false: /],
 ])('fails for %s', async (rule, message) => {
   const { status, stdout } = await prove(rule);
   expect(stdout).toMatch(message);
