@@ -14,20 +14,27 @@ const limit = (name: string, value: number, usual: number): Setting => [`--${nam
 /** The settings for builds of up to so many shaders. A longer build repays more of V8's optimizations. */
 type Tier = readonly [mostShaders: number, settings: readonly Setting[]];
 
-/** Inlining is half of TurboFan's time, and the other phases here are a fifth of the rest. */
-const QUICK_TURBOFAN = [
-  without('turbo-inlining'),
-  without('turbo-escape'),
-  without('turbo-load-elimination'),
+/** Phases of TurboFan that gain the compiler little. */
+const WITHOUT_MINOR_PHASES = [
   without('turbo-store-elimination'),
   without('turbo-loop-peeling'),
   without('turbo-loop-variable'),
   without('turbo-move-optimization'),
   without('turbo-splitting'),
+];
+
+/** Inlining is half of TurboFan's time, and the other phases here are a fifth of the rest. */
+const WITHOUT_INLINING = [
+  ...WITHOUT_MINOR_PHASES,
+  without('turbo-inlining'),
+  without('turbo-escape'),
+  without('turbo-load-elimination'),
   limit('interrupt-budget', 130_000, 67_584),
 ];
 
 const LESS_INLINING = [
+  ...WITHOUT_MINOR_PHASES,
+  without('turbo-inline-array-builtins'),
   limit('max-inlined-bytecode-size', 120, 460),
   limit('max-inlined-bytecode-size-cumulative', 200, 920),
 ];
@@ -36,7 +43,7 @@ const LESS_INLINING = [
 const TIERS_BY_VERSION: Record<string, readonly Tier[] | undefined> = {
   // Node 20.
   11: [
-    [2000, QUICK_TURBOFAN],
+    [2000, WITHOUT_INLINING],
     [20_000, LESS_INLINING],
   ],
   // Node 22.
