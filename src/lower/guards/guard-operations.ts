@@ -21,6 +21,7 @@ import { scalarOf } from '../../ir/type-queries.js';
 import { F16 } from '../../ir/types.js';
 import { LARGEST_F16 } from '../../ir/values.js';
 import type { Pass } from '../../pass/pass.js';
+import { smoothstep } from '../numbers/float64-functions.js';
 import { type Term, terms } from '../operations/term.js';
 
 /** Builds the guarded operation, or returns undefined if the operation may stay. */
@@ -67,6 +68,10 @@ const conversion: Guard = (ranges, { type }, x) => {
   return (max <= high ? x.max(low) : x.op(Op.clamp, low, high)).to(to);
 };
 
+/** GLSL and SPIR-V define `smoothstep` only for edges that rise. */
+const fallingStep: Guard = (ranges, _, low, high, x) =>
+  ranges.of(low.inst).max < ranges.of(high.inst).min ? undefined : smoothstep(low, high, x);
+
 const GUARDS: Partial<Record<Op, Guard>> = {
   [Op.div]: division,
   [Op.rem]: division,
@@ -75,6 +80,7 @@ const GUARDS: Partial<Record<Op, Guard>> = {
   [Op.bitfieldExtract]: bitField,
   [Op.bitfieldInsert]: bitField,
   [Op.clamp]: (_, __, x, low, high) => x.max(low).min(high),
+  [Op.smoothstep]: fallingStep,
   [Op.convert]: conversion,
 };
 
@@ -101,7 +107,8 @@ export function guardOperations(module: Module, { capabilities, definesEdges }: 
     const { op } = inst;
     const guard = GUARDS[op];
     if (!guard || (definesEdges && !LOWERED_WITHOUT[op]?.some((name) => !capabilities[name]))) return;
-    if (guard !== division && staysInDomain(ranges, inst)) return;
+    const testsRanges = guard === division || guard === fallingStep;
+    if (!testsRanges && staysInDomain(ranges, inst)) return;
     const guarded = guard(ranges, inst, ...terms(builder.at(inst), inst.args));
     if (!guarded) return;
     inst.replaceWith(guarded.inst);

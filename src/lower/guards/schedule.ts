@@ -8,7 +8,7 @@ import { ZERO_WORKGROUP_MEMORY } from './zero-workgroup-memory.js';
 
 /** The guarantees that a target gives without help. */
 export interface NativeGuarantees {
-  /** Divisions, shifts, conversions, bit fields and `clamp` give what their evaluators do, for all operands. */
+  /** Divisions, shifts, conversions, bit fields, `clamp` and `smoothstep` give what their evaluators do, for all operands. */
   readonly operations?: boolean;
   /** No index can reach outside its variable. */
   readonly indices?: boolean;

@@ -31,7 +31,7 @@ const matMul: Formula = (x, y) => {
   return sum(x.parts().map((column, i) => column.mul(factors[i])));
 };
 
-const smoothstep: Formula = (low, high, x) => {
+export const smoothstep: Formula = (low, high, x) => {
   const t = x.sub(low).div(high.sub(low)).op(Op.saturate);
   return t.mul(t).mul(t.mul(-2).add(3));
 };

@@ -29,6 +29,7 @@ const EDGES: [string, number][] = [
   ['extractBits(u32(minusOne), 28, big)', 15],
   ['insertBits(zero, u32(minusOne), 30, seven)', 0xc0000000],
   ['clamp(zero & 3, big, 7)', 7],
+  ['u32(32 * smoothstep(f32(seven), 3, 6))', 5],
 ];
 
 const edges = kernel(NAMED + EDGES.map(([text], i) => `output[${i}] = bitcast<u32>(${text});`).join('\n'));
@@ -132,4 +133,13 @@ it('gives the same words for random programs by every route', async () => {
     for (const [name, route] of Object.entries(others))
       expect(await route(source, input, 12), `seed ${seed} by ${name}`).toEqual(expected);
   }
+});
+
+it("leaves GLSL's smoothstep only the edges that rise", () => {
+  const glslOf = (edges: string): string =>
+    compile(`@fragment fn main(@location(0) v: vec2f) -> @location(0) f32 { return smoothstep(${edges}, v.x); }`, {
+      target: 'glsl-es',
+    }).code;
+  expect(glslOf('0.25, 0.5')).toContain('smoothstep(0.25, 0.5');
+  for (const edges of ['0.5, 0.25', '0.5, v.y']) expect(glslOf(edges)).not.toContain('smoothstep');
 });
