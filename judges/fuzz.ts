@@ -17,7 +17,7 @@ import { attempt, type Input, languagesOf, type Outcome, type Trial, trialOf, wg
 import { wgslErrors as dawnErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
-import { wgslErrors } from './wgsl/validate.js';
+import { BEYOND_THE_DEVICE, wgslErrors } from './wgsl/validate.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
 /** In characters. A longer shader takes more time, and a mutation changes less of it. */
@@ -78,7 +78,7 @@ async function disagreement({ text }: Trial): Promise<string | undefined> {
 
 /** A compiler judges the output for WGSL only if it takes the input: naga lacks features, and Dawn has limits. */
 async function wgslOutputError(code: string, { language, text }: Trial): Promise<string | undefined> {
-  const errors = await wgslErrors(code);
+  const errors = (await wgslErrors(code)).filter((error) => !BEYOND_THE_DEVICE.test(error));
   const ofInput = errors.length > 0 && language === 'wgsl' ? await wgslErrors(text) : [];
   const compilerOf = (error: string): string => error.split(/\W/, 1)[0];
   return errors.find((error) => !ofInput.some((other) => compilerOf(other) === compilerOf(error)));

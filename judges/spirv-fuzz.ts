@@ -20,16 +20,13 @@ import { mutate } from '../test/front/spirv/mutate.js';
 import { originals, ownShaders } from '../test/front/spirv/originals.js';
 import { glslang } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
-import { wgslErrors } from './wgsl/validate.js';
+import { BEYOND_THE_DEVICE, wgslErrors } from './wgsl/validate.js';
 
 const MUTANTS = { full: 60_000, slice: 600 };
 /** The time is not held against CI's slice, whose verdict must not depend on the machine. */
 const MOST = { cpuSeconds: 2, bytes: 2 ** 30 };
 /** On the clock, so it allows for a busy machine. */
 const HANG_MS = 60_000;
-/** Each device has limits of its own, and may refuse a mutant that cannot end. Neither is a fault of the translation. */
-const BEYOND_THE_DEVICE =
-  /Attribute location out of range|must be < MAX_DRAW_BUFFERS|Workgroup size is out of range|Infinite loop detected/;
 const BATCH = 500;
 const VULKANS = ['1.1', '1.3', '1.0', '1.2'] as const;
 const TARGETS = ['spirv', 'wgsl', 'glsl-es'] as const;

@@ -3,6 +3,10 @@ import assert from 'node:assert/strict';
 import { NagaError, parseWgsl, validate, writeSpirv } from 'naga-wasm';
 import { wgslErrors as dawnErrors, runCompute as runOnDawn } from '../../test/support/dawn.js';
 
+/** Each device has limits of its own, and may refuse a mutant that cannot end. Neither is a fault of the translation. */
+export const BEYOND_THE_DEVICE =
+  /Attribute location out of range|must be < MAX_DRAW_BUFFERS|Workgroup size is out of range|Infinite loop detected/;
+
 /** naga has no `enable subgroups`, so Firefox offers no device that could run a shader which needs it. */
 export function isForNaga(code: string): boolean {
   return !code.includes('enable subgroups;');

@@ -342,8 +342,12 @@ class Parser {
       return module.constant(type, text.scalar(type));
     }
     const type = text.type();
-    if (type.kind === 'scalar' || type.kind === 'address')
-      return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
+    if (type.kind === 'scalar' || type.kind === 'address') {
+      text.expect('(');
+      const scalar = text.scalar(type);
+      text.expect(')');
+      return module.constant(type, scalar);
+    }
     const value = text.composite(type);
     if (partCount(type) === 0 && type.kind !== 'cooperativeMatrix') text.fail('this type has no constants');
     return module.constant(type, value.length === 0 ? filledWith(type, 0) : value);

@@ -40,11 +40,15 @@ const UNSUPPORTED_COMMAND =
 
 type Action = (session: Session) => Promise<void>;
 
+/** In a command, parentheses and commas only separate words. */
+const wordsOf = ({ text }: Line): string => text.replace(/[(),]/g, ' ').replace(/ +/g, ' ').trim();
+
 /**
  * Looks up a command. All commands are looked up before any runs, so an early exit cannot hide a typo in the script.
  */
-function actionFor({ text, number }: Line, commands: readonly Command[]): Action {
-  const words = text.replace(/[(),]/g, ' ').replace(/ +/g, ' ').trim();
+function actionFor(line: Line, commands: readonly Command[]): Action {
+  const { text, number } = line;
+  const words = wordsOf(line);
   for (const candidate of commands) {
     const args = matchCommand(candidate, words);
     if (!args) continue;
@@ -60,7 +64,8 @@ function actionFor({ text, number }: Line, commands: readonly Command[]): Action
   throw new Failure(`line ${number}: unknown command '${text}'`);
 }
 
-const says = ({ commands }: ShaderTest, start: string): boolean => commands.some(({ text }) => text.startsWith(start));
+const says = ({ commands }: ShaderTest, start: string): boolean =>
+  commands.some((line) => wordsOf(line).startsWith(start));
 
 /** Builds the test's program. Each shader is named after the file and the line of its section's heading. */
 function programOf(name: string, test: ShaderTest, requirements: Requirements, options: CompileOptions): TestProgram {

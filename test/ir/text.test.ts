@@ -78,6 +78,7 @@ entry @main() {
 describe('the validator', () => {
   it.each([
     ['%a: u32 = add 1u, 1\nreturn', 'does not fit its signature'],
+    ['%a: u32 = add 1u, u32()\nreturn', 'expected a number of type u32'],
     ['%a: u32 = add 1u, 1u', 'terminator'],
     ['return\nreturn', 'terminator'],
     ['return 1u', 'returns the wrong type'],

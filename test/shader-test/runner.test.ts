@@ -90,7 +90,7 @@ uniform sampler2D map; void main() { gl_FragColor = texture2D(map, gl_TexCoord[0
 ortho
 uniform int map 2
 texture rgbw 2 (8, 8)
-draw rect tex 0 0 100 100 0 0 1 1
+(draw rect tex 0 0 100 100 0 0 1 1)
 probe rgb 75 25 0 1 0
 probe rgb 25 75 0 0 1
 probe rgba 100 25 0 0 0 0`;

@@ -35,6 +35,13 @@ it.each([
   expect(() => withLength(65536)).toThrow(/shader:3:\d+: error: WGSL takes arrays of at most 65535 elements/);
 });
 
+it("takes no longer array in a library's parameter", () => {
+  const withLength = (N: number): string =>
+    compile('float first(float a[N]) { return a[0]; }', { exports: 'all', defines: { N } }).code;
+  expect(withLength(65535)).toContain('array<f32, 65535>');
+  expect(() => withLength(65536)).toThrow(/:1:\d+: error: WGSL takes arrays of at most 65535 elements/);
+});
+
 it.each([
   ['at most 16382 cases', `void main() { switch (k) { ${repeat(16383, (i) => `case ${i}: `)} o = 1; } }`],
   [

@@ -37,6 +37,8 @@ export class LimitCheck {
     const { parameters } = this.limits;
     if (fn.params.length > parameters)
       this.refuse(fn, `functions of at most ${parameters} parameters`, 'pass some of them in a struct');
+    for (const { type } of fn.params) this.arrays(type, fn);
+    this.arrays(fn.returnType, fn);
     this.statements(body, 2);
   }
 
@@ -74,11 +76,16 @@ export class LimitCheck {
   }
 
   variable(pointer: Inst): void {
+    this.arrays(pointer.type, pointer);
+  }
+
+  /** Checks the length of the arrays in a value, or in what a pointer points to. */
+  private arrays(type: Type, place: { span: Span }): void {
     const { arrayLength = Infinity } = this.limits;
-    if (!isAggregate(pointer.pointee)) return;
-    const isTooLong = containsType(pointer.pointee, (part) => part.kind === 'array' && part.length > arrayLength);
-    if (isTooLong && pointer.space !== 'storage')
-      this.refuse(pointer, `arrays of at most ${arrayLength} elements`, 'only one in a storage buffer may be longer');
+    if (type.kind === 'pointer') {
+      if (type.space !== 'storage') this.arrays(type.pointee, place);
+    } else if (isAggregate(type) && containsType(type, (part) => part.kind === 'array' && part.length > arrayLength))
+      this.refuse(place, `arrays of at most ${arrayLength} elements`, 'only one in a storage buffer may be longer');
   }
 
   private statements(statements: readonly Statement[], depth: number): void {

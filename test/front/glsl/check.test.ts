@@ -139,6 +139,11 @@ describe('the interface', () => {
     ]);
   });
 
+  test("'shared' memory is read and written", () => {
+    const text = '#version 450\nshared readonly int least; void main() { atomicMin(least, 1); }';
+    expect(errorsOf(text, { stage: 'compute' })[0]).toContain("a 'shared' variable cannot be 'readonly'");
+  });
+
   test('a workgroup has a limit', () => {
     const text = '#version 450\nlayout(local_size_x = 8, local_size_y = 1 << 30) in; void main() {}';
     expect(errorsOf(text, { stage: 'compute' })).toEqual([expect.stringMatching(/:2:.*limit of 65536/)]);

@@ -115,8 +115,11 @@ function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
     allowOnly(c, q, `an ${space}`, VARYING_GROUPS, fields);
     checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
   } else if (q.const) allowOnly(c, q, 'a constant', OF_LOCALS, ['constant_id']);
-  else if (space === 'workgroup') allowOnly(c, q, 'a global variable', ['storage', 'precision', 'precise', 'memory']);
-  else allowOnly(c, q, 'a global variable', groupsFor(type, ['precision', 'precise']));
+  else if (space === 'workgroup') {
+    allowOnly(c, q, 'a global variable', ['storage', 'precision', 'precise', 'memory']);
+    const access = q.memory?.find((word) => word === 'readonly' || word === 'writeonly');
+    if (access) c.error(q.span, `a 'shared' variable cannot be '${access}'`);
+  } else allowOnly(c, q, 'a global variable', groupsFor(type, ['precision', 'precise']));
 }
 
 function declareConstant(c: Checker, declarator: Declarator, initial: Expr): void {
