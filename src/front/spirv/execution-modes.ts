@@ -2,12 +2,16 @@
 
 import { aShader, type FloatControl, hasWorkgroup, isRayStage, type Modes, type Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { INTERLOCK_INTRINSICS } from '../../ir/opcodes/vulkan/interlock.js';
 import { U32, vectorOf } from '../../ir/types.js';
+import { findAll } from '../../ir/walk.js';
 import { LIMITS } from '../../source/limits.js';
 import { COUNTED_MODES, FLOAT_CONTROLS, PLAIN_MODES, RAY_FLAG_MODES } from '../../spirv/enumerants.js';
 import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { NV_RAY_TRACING } from '../../spirv/nv-ray-tracing.js';
+import { derivativeGroupNeeds } from '../shared/derivative-groups.js';
 import { unsupported } from './binary.js';
 import type { EntryPoint } from './entry-point.js';
 import type { Reader } from './reader.js';
@@ -124,4 +128,20 @@ export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeC
       binary.fail(`a workgroup may have at most ${LIMITS.workgroupSize} invocations`);
     return override ?? size;
   });
+  const needed = derivativeGroupNeeds(modes);
+  if (needed) binary.invalid(`a group for derivatives needs ${needed}`);
+}
+
+const PRIMITIVE_INDICES: readonly unknown[] = ['pointIndices', 'lineIndices', 'triangleIndices'];
+
+/** Checks that the modes agree with the variables and the code, once those are read. */
+export function checkModes({ binary, module }: Reader): void {
+  const { interlock, outputPrimitives } = module.modes;
+  for (const { type, decorations } of module.variables) {
+    if (!PRIMITIVE_INDICES.includes(decorations.builtin) || type.kind !== 'array' || type.override) continue;
+    if (type.length !== outputPrimitives)
+      binary.invalid('a mesh shader must have indices for as many primitives as it may make');
+  }
+  if (!interlock && findAll(module, Op.intrinsic).some(({ intrinsic }) => intrinsic in INTERLOCK_INTRINSICS))
+    binary.invalid('a shader with an interlock must give its execution mode');
 }

@@ -12,6 +12,7 @@ import { apiOf } from './api.js';
 import { Binary, Unsupported } from './binary.js';
 import { readDeclarations } from './declarations.js';
 import { readEntryPoint } from './entry-point.js';
+import { checkModes } from './execution-modes.js';
 import { FunctionReader } from './functions.js';
 import { Reader } from './reader.js';
 import { Survey } from './survey.js';
@@ -65,6 +66,8 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
   module.apiChoice = choiceOfDialect(dialect) ?? betterChoice(apiOf(module), apiChoice);
   module.conventions = CONVENTIONS[module.apiChoice.api];
   variables.finish();
+  binary.seek(entry.at);
+  checkModes(r);
   zeroVariables(module, zeroing, (type) => r.zero(type));
   return module;
 }

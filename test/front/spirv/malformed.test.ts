@@ -139,6 +139,7 @@ describe("Vulkan's rules", () => {
   it.each<[string, Parts]>([
     ['cannot have this execution mode Quads', { annotations: 'ExecutionMode %main Quads', code: '' }],
     ['at most 65536 invocations', { annotations: 'ExecutionMode %main LocalSize 1 300 300', code: '' }],
+    ['a multiple of 4 invocations', { annotations: 'ExecutionMode %main DerivativeGroupLinearKHR', code: '' }],
     ['FragCoord as an input of a compute shader', used('Input', '%vec4', 'Decorate %v BuiltIn FragCoord')],
     ['an input of a compute shader that is not built in', used('Input', '%vec4', 'Decorate %v Location 0')],
     ['Offset, 2, that is no multiple of 4', block('MemberDecorate %B 0 Offset 2', '%uint')],
@@ -190,4 +191,38 @@ describe('growth', () => {
     });
     expect(faultOf(words).message).toMatch('may grow by at most');
   });
+});
+
+describe('execution modes that disagree with the module', () => {
+  it('an interlock with no mode', () => {
+    const words = fragmentShader({ code: 'BeginInvocationInterlockEXT; EndInvocationInterlockEXT' });
+    expect(faultOf(words).message).toContain('must give its execution mode');
+  });
+
+  it('indices for fewer primitives than a mesh may have', () => {
+    const words = assemble(`
+      Capability MeshShadingEXT; MemoryModel Logical GLSL450; EntryPoint MeshEXT %main "main" %indices
+      ExecutionMode %main LocalSize 1 1 1; ExecutionMode %main OutputPoints
+      ExecutionMode %main OutputVertices 3; ExecutionMode %main OutputPrimitivesEXT 3
+      Decorate %indices BuiltIn PrimitivePointIndicesEXT
+      %void = TypeVoid; %action = TypeFunction %void; %uint = TypeInt 32 0; %2 = Constant %uint 2
+      %pair = TypeArray %uint %2; %pointer = TypePointer Output %pair; %indices = Variable %pointer Output
+      %toIndex = TypePointer Output %uint; %0 = Constant %uint 0
+      %main = Function %void 0 %action; %label = Label
+      %first = AccessChain %toIndex %indices %0; Store %first %2; Return; FunctionEnd`);
+    expect(faultOf(words).message).toContain('indices for as many primitives');
+  });
+});
+
+it('refuses to read an input attachment away from the fragment', () => {
+  const readAt = (x: number): Uint32Array =>
+    fragmentShader({
+      annotations: 'Decorate %v DescriptorSet 0; Decorate %v Binding 7; Decorate %v InputAttachmentIndex 0',
+      declarations: `%attachment = TypeImage %float SubpassData 0 0 0 2 Unknown
+        %toAttachment = TypePointer UniformConstant %attachment; %v = Variable %toAttachment UniformConstant
+        %x = Constant %int ${x}; %at = ConstantComposite %ivec2 %x %x`,
+      code: '%loaded = Load %attachment %v; %texel = ImageRead %vec4 %loaded %at; Store %color %texel',
+    });
+  expect(compile(readAt(0), { target: 'spirv' }).diagnostics).toEqual([]);
+  expect(() => compile(readAt(1), { target: 'spirv' })).toThrow('only at the constant (0, 0)');
 });

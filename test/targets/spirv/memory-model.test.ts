@@ -172,3 +172,12 @@ it('keeps the scope of an access through a parameter, to an image or to a buffer
   expect(operandsOf(output, Spv.ImageWrite, 3)).toEqual([PUBLISHED_TEXEL, Scope.Workgroup]);
   expect(operandsOf(output, Spv.Store, 2)).toEqual([PUBLISHED, Scope.Workgroup]);
 });
+
+it('widens the scope of a subgroup for Vulkan 1.0, which has none', () => {
+  const source = `#version 450
+    #extension GL_KHR_memory_scope_semantics : require
+    buffer B { uint n; };
+    void main() { atomicAdd(n, 1u, gl_ScopeSubgroup, 0, 0); }`;
+  const scopeFor = (vulkan: '1.0' | '1.1') => operandsOf(bothWays(source, { vulkan })[0], Spv.AtomicIAdd, 2)[1];
+  expect([scopeFor('1.1'), scopeFor('1.0')]).toEqual([Scope.Subgroup, Scope.Workgroup]);
+});

@@ -1,6 +1,7 @@
 /** The extensions that change a workgroup's invocations and its memory. */
 
 import { NO_SPAN } from '../../../source/files.js';
+import { derivativeGroupNeeds } from '../../shared/derivative-groups.js';
 import { allowOnly } from '../check/qualifiers.js';
 import { COMPUTE_DERIVATIVES } from '../language/gates.js';
 import type { Feature } from './feature.js';
@@ -13,14 +14,9 @@ export const DERIVATIVE_GROUPS: Feature = {
     ['derivative_group_quadsKHR', COMPUTE_DERIVATIVES, 'in', { derivativeGroup: 'quads' }],
     ['derivative_group_linearKHR', COMPUTE_DERIVATIVES, 'in', { derivativeGroup: 'linear' }],
   ],
-  checkStage({ derivativeGroup, workgroupSize = [] }, _, diagnostics) {
-    if (!derivativeGroup) return;
-    // A size that can be specialized may yet get a value that fits.
-    const [x, y, z] = workgroupSize.map((size) => (typeof size === 'number' ? size : 4));
-    if (derivativeGroup === 'quads' && (x % 2 !== 0 || y % 2 !== 0))
-      diagnostics.error(NO_SPAN, "'derivative_group_quadsKHR' needs an even 'local_size_x' and 'local_size_y'");
-    else if ((x * y * z) % 4 !== 0)
-      diagnostics.error(NO_SPAN, "'derivative_group_linearKHR' needs a multiple of 4 invocations in a workgroup");
+  checkStage(modes, _, diagnostics) {
+    const needed = derivativeGroupNeeds(modes);
+    if (needed) diagnostics.error(NO_SPAN, `'derivative_group_${modes.derivativeGroup}KHR' needs ${needed}`);
   },
 };
 

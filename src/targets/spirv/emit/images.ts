@@ -5,6 +5,7 @@ import { Op } from '../../../ir/op.js';
 import { axisCount } from '../../../ir/opcodes/images.js';
 import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { I32, type ImageType, vectorOf, withUsage } from '../../../ir/types.js';
+import { isZeroValue } from '../../../ir/values.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
 import { hasLevels, SPARSE_FORMS } from '../../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
@@ -144,6 +145,8 @@ const fetch: Writer = (code, inst) => {
     code.sections.require(SpvCapability.StorageImageReadWithoutFormat);
   if (operands.offset && !code.isConstant(operands.offset))
     code.refuse('cannot offset a fetch by anything but a constant');
+  if (dim === 'subpass' && !(operands.coord?.op === Op.constant && isZeroValue(operands.coord.value)))
+    code.refuse('reads an input attachment only at the constant (0, 0)');
   const opcode = formOf(code, isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch, operands);
   operands.lod = levelOf(code, operands);
   const rest = accessOperands(code, operands, 'read');

@@ -44,7 +44,9 @@ function sharingOf(value: Inst): number {
   return isWorkgroup ? Reach.workgroup | (declared & Sharing.volatile) : declared;
 }
 
-function scopeId({ module, sections, types }: Code, reach: Reach): number {
+function scopeId({ module, sections, types }: Code, wanted: Reach): number {
+  // Subgroups come with SPIR-V 1.3, and a wider scope is always right.
+  const reach = wanted === Reach.subgroup && sections.minor < 3 ? Reach.workgroup : wanted;
   const hasGroup = hasWorkgroup(module.stage) || (module.stage === 'tess_control' && sections.hasVulkanModel);
   let scope = SCOPES[reach === Reach.workgroup && !hasGroup ? Reach.queueFamily : reach];
   if (!sections.hasVulkanModel) scope = scope === Scope.QueueFamily ? Scope.Device : scope;
