@@ -29,7 +29,7 @@ const WITHOUT_INLINING = [
   without('turbo-inlining'),
   without('turbo-escape'),
   without('turbo-load-elimination'),
-  limit('interrupt-budget', 130_000, 67_584),
+  limit('interrupt-budget', 300_000, 67_584),
 ];
 
 const LESS_INLINING = [
