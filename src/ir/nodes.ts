@@ -408,6 +408,12 @@ export function enclosing(inst: Inst): Inst | null {
   return inst.region.owner;
 }
 
+export function innermostLoop(inst: Inst): Inst | null {
+  let outer = enclosing(inst);
+  while (outer && outer.op !== Op.loop) outer = enclosing(outer);
+  return outer;
+}
+
 /** Returns the number of constructs that enclose an instruction. */
 export function depthOf(inst: Inst): number {
   let depth = 0;

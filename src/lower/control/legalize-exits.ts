@@ -13,7 +13,7 @@ import { endsInTest } from '../../analysis/structured-jumps.js';
 import { Builder } from '../../ir/builder.js';
 import { after, endOf, extractRange, insertRange, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import { enclosing, Flag, fallsOut, type Inst, isJump, type Region } from '../../ir/nodes.js';
+import { Flag, fallsOut, type Inst, innermostLoop, isJump, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL } from '../../ir/types.js';
 import { someInst, walk } from '../../ir/walk.js';
@@ -30,12 +30,6 @@ export function legalizeExits(module: Module): boolean {
 function retarget(jump: Inst, op: Op, target: Inst): void {
   jump.op = op;
   jump.payload = target;
-}
-
-function innermostLoop(inst: Inst): Inst | null {
-  let outer = enclosing(inst);
-  while (outer && outer.op !== Op.loop) outer = enclosing(outer);
-  return outer;
 }
 
 /** Whether two jumps reach the same destination, directly or through a chain of other jumps. */

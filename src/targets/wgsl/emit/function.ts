@@ -1,6 +1,6 @@
 /** Writes one function in WGSL. */
 
-import { enclosing, type Inst } from '../../../ir/nodes.js';
+import { type Inst, innermostLoop } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
@@ -35,11 +35,6 @@ function barriersFor(bits: Barrier): string[] {
 function endsInLoop(statements: readonly Statement[]): boolean {
   const last = statements.at(-1);
   return last !== undefined && (last.kind === 'loop' || nestedIn(last).some(endsInLoop));
-}
-
-function isInLoop(inst: Inst): boolean {
-  const construct = enclosing(inst);
-  return construct !== null && (construct.op === Op.loop || isInLoop(construct));
 }
 
 export class WgslFunction<Scope extends Declarations = Declarations> extends FunctionWriter<Scope> {
@@ -78,7 +73,9 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
   /** WGSL clears a variable each time that it is declared, but in a loop Dawn and naga may do so only once. */
   protected isClear(value: Inst, variable: Inst): boolean {
     if (value.op === Op.undef) return true;
-    return value.op === Op.constant && !isScalarOrVector(value.type) && isZeroValue(value.value) && !isInLoop(variable);
+    return (
+      value.op === Op.constant && !isScalarOrVector(value.type) && isZeroValue(value.value) && !innermostLoop(variable)
+    );
   }
 
   protected override effect(inst: Inst): Simple[] {
