@@ -72,16 +72,21 @@ const conversion: Guard = (ranges, { type }, x) => {
 const fallingStep: Guard = (ranges, _, low, high, x) =>
   ranges.of(low.inst).max < ranges.of(high.inst).min ? undefined : smoothstep(low, high, x);
 
+/** Leaves a guard out where the operands are known to be in the operation's domain. */
+function outsideDomain(guard: Guard): Guard {
+  return (ranges, inst, ...operands) => (staysInDomain(ranges, inst) ? undefined : guard(ranges, inst, ...operands));
+}
+
 const GUARDS: Partial<Record<Op, Guard>> = {
   [Op.div]: division,
   [Op.rem]: division,
-  [Op.shl]: shift,
-  [Op.shr]: shift,
-  [Op.bitfieldExtract]: bitField,
-  [Op.bitfieldInsert]: bitField,
-  [Op.clamp]: (_, __, x, low, high) => x.max(low).min(high),
+  [Op.shl]: outsideDomain(shift),
+  [Op.shr]: outsideDomain(shift),
+  [Op.bitfieldExtract]: outsideDomain(bitField),
+  [Op.bitfieldInsert]: outsideDomain(bitField),
+  [Op.clamp]: outsideDomain((_, __, x, low, high) => x.max(low).min(high)),
   [Op.smoothstep]: fallingStep,
-  [Op.convert]: conversion,
+  [Op.convert]: outsideDomain(conversion),
 };
 
 /** The operations that are lowered if the target lacks a capability. A lowering is only right within the domain. */
@@ -107,8 +112,6 @@ export function guardOperations(module: Module, { capabilities, definesEdges }: 
     const { op } = inst;
     const guard = GUARDS[op];
     if (!guard || (definesEdges && !LOWERED_WITHOUT[op]?.some((name) => !capabilities[name]))) return;
-    const testsRanges = guard === division || guard === fallingStep;
-    if (!testsRanges && staysInDomain(ranges, inst)) return;
     const guarded = guard(ranges, inst, ...terms(builder.at(inst), inst.args));
     if (!guarded) return;
     inst.replaceWith(guarded.inst);
